@@ -1,0 +1,3 @@
+module github.com/ingot-wasm/ingot
+
+go 1.26

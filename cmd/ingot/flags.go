@@ -1,0 +1,80 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/ingot-wasm/ingot"
+	"github.com/ingot-wasm/ingot/internal/compile"
+)
+
+// compileFlags are the flags of every command that generates code.
+type compileFlags struct {
+	target, cpu           string
+	level, workers        int
+	disable               []string
+	verify                bool
+	printAfter, printFunc string
+}
+
+func addCompileFlags(flags *pflag.FlagSet) *compileFlags {
+	f := new(compileFlags)
+	flags.StringVar(&f.target, "target", "linux/amd64", "compile for this `OS/ARCH`")
+	flags.StringVar(&f.cpu, "cpu", "", "oldest `CPU` to run on: x86-64-v2 or x86-64-v3 (default x86-64-v3)")
+	flags.IntVarP(&f.level, "optimize", "O", compile.DefaultLevel, "optimisation `LEVEL`: 0, 1 or 2")
+	flags.IntVarP(&f.workers, "jobs", "j", 0, "compile `N` functions at once (default one per core)")
+	flags.StringSliceVar(&f.disable, "disable", nil, "turn off the techniques or passes `NAME,...`")
+	flags.BoolVar(&f.verify, "verify", false, "check the IR after every pass, and the register allocation")
+	flags.StringVar(&f.printAfter, "print-after", "", "print the IR to standard error after `PASS`")
+	flags.StringVar(&f.printFunc, "print-func", "", "print only the function called `NAME`")
+	return f
+}
+
+// config returns the flags as the driver takes them, with IR printed to dump.
+func (f *compileFlags) config(dump io.Writer) (compile.Config, error) {
+	cfg := compile.Config{
+		Target: f.target, CPU: f.cpu, Level: f.level, Workers: f.workers,
+		Disabled: map[string]bool{}, Verify: f.verify,
+		PrintAfter: f.printAfter, PrintFunc: f.printFunc, Dump: dump,
+	}
+	for _, name := range f.disable {
+		cfg.Disabled[name] = true
+	}
+	return cfg, nil
+}
+
+// grantFlags say what of the host a guest may see.
+type grantFlags struct {
+	dirs       dirList
+	env        []string
+	inheritEnv bool
+}
+
+func addGrantFlags(flags *pflag.FlagSet) *grantFlags {
+	f := new(grantFlags)
+	flags.Var(&f.dirs, "dir", "grant the directory `HOST[::GUEST]`; may be repeated")
+	flags.StringArrayVar(&f.env, "env", nil, "give the guest the variable `NAME=VALUE`; may be repeated")
+	flags.BoolVar(&f.inheritEnv, "inherit-env", false, "give the guest the environment that it is started in")
+	return f
+}
+
+// dirList is the value of --dir. Each Guest is filled in.
+type dirList []ingot.Dir
+
+func (l *dirList) Set(arg string) error {
+	host, guest, renamed := strings.Cut(arg, "::")
+	if !renamed {
+		guest = host
+	}
+	if host == "" || guest == "" {
+		return errors.New("a path is empty, want HOST or HOST::GUEST")
+	}
+	*l = append(*l, ingot.Dir{Host: host, Guest: guest})
+	return nil
+}
+
+func (l *dirList) String() string { return "" }
+func (l *dirList) Type() string   { return "directory" }

@@ -1,0 +1,110 @@
+package wasm
+
+import "encoding/binary"
+
+// Instr is a decoded instruction. Op.Info().Imm says which fields it uses.
+type Instr struct {
+	Op        Opcode
+	Align     uint8 // log2 of the promised alignment
+	Lane      uint8
+	Offset    uint32 // in the module's binary
+	Index     uint32
+	Index2    uint32
+	MemOffset uint64
+	Bits      uint64
+	V128      [16]byte
+	Type      ValType
+	Block     BlockType
+	// Labels is overwritten in place by the next br_table read into this Instr.
+	Labels []uint32
+}
+
+const (
+	emptyBlockType = 0x40
+	// memArgHasIndex, set in the alignment, announces a memory index.
+	memArgHasIndex = 0x40
+)
+
+// AppendInstr appends the binary form of in to code.
+func AppendInstr(code []byte, in *Instr) []byte {
+	info := in.Op.Info()
+	if info.Prefix == 0 {
+		code = append(code, byte(info.Code))
+	} else {
+		code = appendU32(append(code, info.Prefix), info.Code)
+	}
+	switch info.Imm {
+	case ImmBlock:
+		switch {
+		case in.Block.HasIndex:
+			code = appendSigned(code, int64(in.Block.Index))
+		case in.Block.Result != 0:
+			code = appendValType(code, in.Block.Result)
+		default:
+			code = append(code, emptyBlockType)
+		}
+	case ImmLabel, ImmFunc, ImmLocal, ImmGlobal, ImmTable, ImmElem, ImmMemory, ImmData:
+		code = appendU32(code, in.Index)
+	case ImmIndirect, ImmTableInit, ImmTableCopy, ImmMemoryInit, ImmMemoryCopy:
+		code = appendU32(appendU32(code, in.Index), in.Index2)
+	case ImmLabels:
+		code = appendU32(code, uint32(len(in.Labels)-1))
+		for _, label := range in.Labels {
+			code = appendU32(code, label)
+		}
+	case ImmMemArg:
+		code = appendMemArg(code, in)
+	case ImmMemArgLane:
+		code = append(appendMemArg(code, in), in.Lane)
+	case ImmLane:
+		code = append(code, in.Lane)
+	case ImmI32:
+		code = appendSigned(code, int64(int32(in.Bits)))
+	case ImmI64:
+		code = appendSigned(code, int64(in.Bits))
+	case ImmF32:
+		code = binary.LittleEndian.AppendUint32(code, uint32(in.Bits))
+	case ImmF64:
+		code = binary.LittleEndian.AppendUint64(code, in.Bits)
+	case ImmV128, ImmShuffle:
+		code = append(code, in.V128[:]...)
+	case ImmHeapType:
+		code = appendValType(code, in.Type)
+	case ImmSelect:
+		if in.Type == 0 {
+			return append(code, 0)
+		}
+		code = appendValType(append(code, 1), in.Type)
+	}
+	return code
+}
+
+// NewExpr encodes instrs and the end that closes them.
+func NewExpr(instrs ...Instr) Expr {
+	var code []byte
+	for i := range instrs {
+		code = AppendInstr(code, &instrs[i])
+	}
+	return Expr{Code: AppendInstr(code, &Instr{Op: OpEnd})}
+}
+
+func appendMemArg(b []byte, in *Instr) []byte {
+	if in.Index == 0 {
+		b = append(b, in.Align)
+	} else {
+		b = appendU32(append(b, in.Align|memArgHasIndex), in.Index)
+	}
+	return binary.AppendUvarint(b, in.MemOffset)
+}
+
+func appendValType(b []byte, t ValType) []byte { return append(b, byte(t)) }
+
+func appendU32(b []byte, n uint32) []byte { return binary.AppendUvarint(b, uint64(n)) }
+
+// appendSigned appends signed LEB128, which is not the zigzag of binary.AppendVarint.
+func appendSigned(b []byte, n int64) []byte {
+	for ; n < -64 || n >= 64; n >>= 7 {
+		b = append(b, byte(n)|0x80)
+	}
+	return append(b, byte(n)&0x7f)
+}

@@ -1,0 +1,98 @@
+package wasm
+
+import "strings"
+
+// Opcode identifies an instruction. Opcodes are dense, so that they can index
+// tables; they are not the codes of the binary format.
+type Opcode uint16
+
+// OpInfo describes an instruction.
+type OpInfo struct {
+	Name   string // in the text format
+	Prefix byte   // in the binary format; zero for a one-byte instruction
+	Code   uint32
+	Imm    Imm
+	// Type is what the instruction pops and pushes, or nil where that depends
+	// on its immediates or its place.
+	Type  *FuncType
+	Width uint8 // bytes that a load or store accesses
+	Lanes uint8 // bound on Instr.Lane
+}
+
+// The bytes that start a two-part code.
+const (
+	PrefixGC     = 0xfb
+	PrefixMisc   = 0xfc
+	PrefixVector = 0xfd
+	PrefixAtomic = 0xfe
+)
+
+// Imm says which immediates follow an opcode, and so which fields of an
+// [Instr] have a meaning.
+type Imm uint8
+
+// The forms of immediates.
+const (
+	ImmNone       Imm = iota
+	ImmBlock          // Block
+	ImmLabel          // Index: a depth
+	ImmLabels         // Labels: depths, the default last
+	ImmFunc           // Index
+	ImmIndirect       // Index: type, Index2: table
+	ImmLocal          // Index
+	ImmGlobal         // Index
+	ImmTable          // Index
+	ImmTableInit      // Index: element segment, Index2: table
+	ImmTableCopy      // Index: destination, Index2: source
+	ImmElem           // Index
+	ImmMemory         // Index
+	ImmMemoryInit     // Index: data segment, Index2: memory
+	ImmMemoryCopy     // Index: destination, Index2: source
+	ImmData           // Index
+	ImmMemArg         // Index: memory, MemOffset, Align
+	ImmMemArgLane     // the same, and Lane
+	ImmLane           // Lane
+	ImmI32            // Bits, zero-extended
+	ImmI64            // Bits
+	ImmF32            // Bits, zero-extended
+	ImmF64            // Bits
+	ImmV128           // V128, little-endian
+	ImmShuffle        // V128: sixteen lane indices
+	ImmHeapType       // Type: the reference type
+	ImmSelect         // Type
+)
+
+// Info returns the opcode's description, which the caller must not change.
+func (op Opcode) Info() *OpInfo { return &opTable[op] }
+
+func (op Opcode) String() string { return opTable[op].Name }
+
+// sig builds a signature from "params:results", at a letter a type.
+func sig(letters string) *FuncType {
+	types := func(s string) (list []ValType) {
+		for _, letter := range s {
+			list = append(list, ValTypes[strings.IndexRune("iIfFv", letter)])
+		}
+		return list
+	}
+	params, results, _ := strings.Cut(letters, ":")
+	return &FuncType{types(params), types(results)}
+}
+
+// plainOps finds a one-byte instruction by its code, and prefixedOps the
+// others by prefix, counted from PrefixGC, and code.
+var plainOps, prefixedOps = func() (plain [256]Opcode, prefixed [4][]Opcode) {
+	for op := OpInvalid + 1; op < NumOpcodes; op++ {
+		info := op.Info()
+		if info.Prefix == 0 {
+			plain[info.Code] = op
+			continue
+		}
+		codes := &prefixed[info.Prefix-PrefixGC]
+		for len(*codes) <= int(info.Code) {
+			*codes = append(*codes, OpInvalid)
+		}
+		(*codes)[info.Code] = op
+	}
+	return plain, prefixed
+}()

@@ -1,0 +1,97 @@
+// Package image is the compiler's view of the runtime: its source, the WASI
+// functions that it implements, and the data that it expects to be linked with.
+//
+// It is a compiler internal, not an offered API: it may change in any release.
+package image
+
+import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"strings"
+
+	"github.com/ingot-wasm/ingot/codegen/obj"
+	"github.com/ingot-wasm/ingot/runtime/abi"
+)
+
+// Symbols that the runtime defines.
+const (
+	EntrySymbol  = "_start"                // where an executable begins
+	SystemSymbol = "runtime.CommandSystem" // the first argument of every WASI function
+)
+
+// Settings holds what is decided when an executable is built.
+type Settings struct {
+	// Baseline is checked at start-up.
+	Baseline abi.Baseline
+	// StackSize is the guest's stack in bytes; zero means abi.DefaultStackSize.
+	StackSize uint64
+	// Dirs are opened at start-up, and are descriptors 3 and up.
+	Dirs []Dir
+	// Env holds NAME=VALUE pairs. The last to set a name wins.
+	Env []string
+	// InheritEnv adds the host's variables, except those that Env sets.
+	InheritEnv bool
+	// Replay takes clocks and random bytes from an abi.Replay.
+	Replay bool
+}
+
+// Dir grants the guest the directory Host under the name Guest, which
+// defaults to Host.
+type Dir struct {
+	Host, Guest string
+}
+
+// Symbol encodes the settings as abi.SettingsSymbol.
+func (s Settings) Symbol() (*obj.Symbol, error) {
+	env, err := distinctVariables(s.Env)
+	if err != nil {
+		return nil, err
+	}
+	data, err := binary.Append(nil, binary.LittleEndian, abi.Settings{
+		Version:    abi.Version,
+		Baseline:   s.Baseline,
+		StackSize:  cmp.Or(s.StackSize, abi.DefaultStackSize),
+		Preopens:   uint32(len(s.Dirs)),
+		Env:        uint32(len(env)),
+		InheritEnv: s.InheritEnv,
+		Replay:     s.Replay,
+	})
+	if err != nil {
+		return nil, err
+	}
+	var texts []string
+	for _, dir := range s.Dirs {
+		if dir.Host == "" {
+			return nil, fmt.Errorf("directory granted as %q has an empty host path", dir.Guest)
+		}
+		texts = append(texts, dir.Host, cmp.Or(dir.Guest, dir.Host))
+	}
+	for _, text := range append(texts, env...) {
+		if strings.Contains(text, "\x00") {
+			return nil, fmt.Errorf("%q contains a NUL byte, which no path or environment variable can", text)
+		}
+		data = append(append(data, text...), 0)
+	}
+	return &obj.Symbol{Name: abi.SettingsSymbol, Section: obj.ReadOnly, Align: 8, Bytes: data}, nil
+}
+
+// distinctVariables keeps each name's first place and last value, since guests
+// disagree on which of two definitions counts.
+func distinctVariables(env []string) ([]string, error) {
+	var distinct []string
+	places := map[string]int{}
+	for _, pair := range env {
+		name, _, ok := strings.Cut(pair, "=")
+		if !ok || name == "" {
+			return nil, fmt.Errorf("environment variable %q is not of the form NAME=VALUE", pair)
+		}
+		if place, seen := places[name]; seen {
+			distinct[place] = pair
+			continue
+		}
+		places[name] = len(distinct)
+		distinct = append(distinct, pair)
+	}
+	return distinct, nil
+}

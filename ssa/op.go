@@ -1,0 +1,164 @@
+package ssa
+
+// The generic scalar ops. They compute as WebAssembly's do, except as noted.
+const (
+	OpInvalid Op = iota // a removed instruction
+	OpForward           // a replaced instruction; Aux is the replacement
+	OpVar               // a variable's value on entry to a block, until Builder.Finish
+
+	OpConst // see Func.Const
+	OpAddr  // the address of Func.Symbol; a constant too
+
+	OpParam  // parameter number Aux; these open the entry block
+	OpResult // result number Aux (from 1) of its operand, which it directly follows
+	OpPhi    // an operand for each predecessor
+	OpSlot   // the address Aux bytes into the frame's Locals
+
+	OpAdd
+	OpSub
+	OpMul
+	OpMulHighS // the upper half of the 128-bit product
+	OpMulHighU
+	OpDivS // division never traps: it must follow a test for zero and overflow
+	OpDivU
+	OpRemS // like OpDivS, undefined for the least integer and -1
+	OpRemU
+	OpAnd
+	OpOr
+	OpXor
+	OpShl
+	OpShrS
+	OpShrU
+	OpRotl
+	OpRotr
+	OpClz
+	OpCtz
+	OpPopcnt
+
+	OpWrap       // I64 to I32
+	OpExtendS    // I32 to I64
+	OpExtendU    // I32 to I64
+	OpSignExtend // from the low Size bytes, within one type
+	OpBitcast    // between an integer and a float of one size
+
+	OpCmp    // 1 if the operands have the relation Cond, else 0
+	OpSelect // the first operand if the third is not zero, else the second
+
+	OpFAdd
+	OpFSub
+	OpFMul
+	OpFDiv
+	OpFMin
+	OpFMax
+	OpFCopySign
+	OpFAbs
+	OpFNeg
+	OpFSqrt
+	OpFCeil
+	OpFFloor
+	OpFTrunc
+	OpFNearest
+	OpFConvert // between the two float types
+	OpConvertS // integer to float
+	OpConvertU
+	OpTruncS // float to integer; some value of the type if it does not fit
+	OpTruncU
+	OpTruncSatS
+	OpTruncSatU
+
+	// Memory operands are an instruction's last two: an I64 base and an I32
+	// index. Size bytes are accessed at base + index + Aux, where the index is
+	// unsigned and the sum does not wrap at 32 bits.
+	OpLoad  // zero-extends
+	OpLoadS // sign-extends
+	OpStore // the value comes first
+
+	OpCall   // the callee's address, then arguments; see Func.CallResults
+	OpTrapIf // traps with code Aux if its operand is not zero
+
+	OpJump
+	OpBranch // to successor 0 if its operand is not zero, else to successor 1
+	OpSwitch // see Func.SwitchTable
+	OpReturn
+	OpTrap // with code Aux
+
+	numScalarOps
+)
+
+var scalarOps = [numScalarOps]OpInfo{
+	OpInvalid: {Name: "invalid"},
+	OpForward: {Name: "forward"},
+	OpVar:     {Name: "var"},
+	OpConst:   {Name: "const", Sig: "*:"},
+	OpAddr:    {Name: "addr", Sig: "l:"},
+
+	OpParam:  {Name: "param", Sig: "*:", Effects: Pinned},
+	OpResult: {Name: "result", Sig: "*:*", Effects: Pinned},
+	OpPhi:    {Name: "phi", Sig: "*:.", Effects: Pinned},
+	OpSlot:   {Name: "slot", Sig: "l:", Cheap: true},
+
+	OpAdd:      {Name: "add", Sig: "i:==", Commutative: true},
+	OpSub:      {Name: "sub", Sig: "i:=="},
+	OpMul:      {Name: "mul", Sig: "i:==", Commutative: true},
+	OpMulHighS: {Name: "mul_high_s", Sig: "l:==", Commutative: true},
+	OpMulHighU: {Name: "mul_high_u", Sig: "l:==", Commutative: true},
+	OpDivS:     {Name: "div_s", Sig: "i:==", Effects: NeedsCheck},
+	OpDivU:     {Name: "div_u", Sig: "i:==", Effects: NeedsCheck},
+	OpRemS:     {Name: "rem_s", Sig: "i:==", Effects: NeedsCheck},
+	OpRemU:     {Name: "rem_u", Sig: "i:==", Effects: NeedsCheck},
+	OpAnd:      {Name: "and", Sig: "i:==", Commutative: true},
+	OpOr:       {Name: "or", Sig: "i:==", Commutative: true},
+	OpXor:      {Name: "xor", Sig: "i:==", Commutative: true},
+	OpShl:      {Name: "shl", Sig: "i:=="},
+	OpShrS:     {Name: "shr_s", Sig: "i:=="},
+	OpShrU:     {Name: "shr_u", Sig: "i:=="},
+	OpRotl:     {Name: "rotl", Sig: "i:=="},
+	OpRotr:     {Name: "rotr", Sig: "i:=="},
+	OpClz:      {Name: "clz", Sig: "i:="},
+	OpCtz:      {Name: "ctz", Sig: "i:="},
+	OpPopcnt:   {Name: "popcnt", Sig: "i:="},
+
+	OpWrap:       {Name: "wrap", Sig: "w:l"},
+	OpExtendS:    {Name: "extend_s", Sig: "l:w"},
+	OpExtendU:    {Name: "extend_u", Sig: "l:w"},
+	OpSignExtend: {Name: "sign_extend", Sig: "i:="},
+	OpBitcast:    {Name: "bitcast", Sig: "*:*"},
+
+	OpCmp:    {Name: "cmp", Sig: "w:*="},
+	OpSelect: {Name: "select", Sig: "*:==w"},
+
+	OpFAdd:      {Name: "fadd", Sig: "f:==", Commutative: true},
+	OpFSub:      {Name: "fsub", Sig: "f:=="},
+	OpFMul:      {Name: "fmul", Sig: "f:==", Commutative: true},
+	OpFDiv:      {Name: "fdiv", Sig: "f:=="},
+	OpFMin:      {Name: "fmin", Sig: "f:==", Commutative: true},
+	OpFMax:      {Name: "fmax", Sig: "f:==", Commutative: true},
+	OpFCopySign: {Name: "fcopysign", Sig: "f:=="},
+	OpFAbs:      {Name: "fabs", Sig: "f:="},
+	OpFNeg:      {Name: "fneg", Sig: "f:="},
+	OpFSqrt:     {Name: "fsqrt", Sig: "f:="},
+	OpFCeil:     {Name: "fceil", Sig: "f:="},
+	OpFFloor:    {Name: "ffloor", Sig: "f:="},
+	OpFTrunc:    {Name: "ftrunc", Sig: "f:="},
+	OpFNearest:  {Name: "fnearest", Sig: "f:="},
+	OpFConvert:  {Name: "fconvert", Sig: "f:f"},
+	OpConvertS:  {Name: "convert_s", Sig: "f:i"},
+	OpConvertU:  {Name: "convert_u", Sig: "f:i"},
+	OpTruncS:    {Name: "trunc_s", Sig: "i:f"},
+	OpTruncU:    {Name: "trunc_u", Sig: "i:f"},
+	OpTruncSatS: {Name: "trunc_sat_s", Sig: "i:f"},
+	OpTruncSatU: {Name: "trunc_sat_u", Sig: "i:f"},
+
+	OpLoad:  {Name: "load", Sig: "*:lw"},
+	OpLoadS: {Name: "load_s", Sig: "i:lw"},
+	OpStore: {Name: "store", Sig: "-:*lw", Effects: Writes},
+
+	OpCall:   {Name: "call", Sig: "?:l.", Effects: Reads | Writes | MayTrap},
+	OpTrapIf: {Name: "trap_if", Sig: "-:w", Effects: MayTrap},
+
+	OpJump:   {Name: "jump", Sig: "-:", Effects: Terminates},
+	OpBranch: {Name: "branch", Sig: "-:w", Effects: Terminates},
+	OpSwitch: {Name: "switch", Sig: "-:w", Effects: Terminates},
+	OpReturn: {Name: "return", Sig: "-:.", Effects: Terminates},
+	OpTrap:   {Name: "trap", Sig: "-:", Effects: Terminates | MayTrap},
+}

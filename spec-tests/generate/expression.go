@@ -1,0 +1,171 @@
+package generate
+
+import (
+	"strings"
+
+	"github.com/ingot-wasm/ingot/wasm"
+)
+
+// expressionKind writes an expression of a type, or "" where it cannot.
+type expressionKind struct {
+	shares int
+	write  func(*function, wasm.ValType) string
+}
+
+var expressionKinds []expressionKind
+
+func init() { // not an initialiser, since the kinds refer back to the list
+	expressionKinds = []expressionKind{
+		{8, (*function).operator},
+		{6, (*function).idiom},
+		{4, (*function).load},
+		{4, (*function).repeated},
+		{2, (*function).selection},
+		{1, (*function).diamond},
+		{1, (*function).guardedTrap},
+		{1, (*function).valueBlock},
+		{1, (*function).assignment},
+		{2, (*function).callValue},
+		{1, (*function).stateQuery},
+	}
+}
+
+const maxDepth = 9
+
+func (f *function) expression(t wasm.ValType) string {
+	f.self.cost += f.repeats
+	if f.size <= 0 || f.chance(20+f.depth*80/maxDepth) {
+		return f.leaf(t)
+	}
+	f.size--
+	f.depth++
+	scoped := f.scoped
+	code := expressionKinds[pick(f, f.expressions...)].write(f, t)
+	if code == "" {
+		code = f.operator(t)
+	}
+	f.depth--
+	if f.scoped == scoped && len(code) < 300 {
+		f.recent[t] = append(f.recent[t], code)
+	}
+	return code
+}
+
+func (f *function) values(types []wasm.ValType) string {
+	parts := make([]string, len(types))
+	for i, t := range types {
+		parts[i] = f.expression(t)
+	}
+	return strings.Join(parts, " ")
+}
+
+func (f *function) leaf(t wasm.ValType) string {
+	if f.chance(75) {
+		if v, ok := f.local(t); ok {
+			return get(v.name)
+		}
+	}
+	if f.chance(30) {
+		if v, ok := pickWhere(f, f.globals, func(v variable) bool { return v.typ == t }); ok {
+			return form("global.get", v.name)
+		}
+	}
+	if t == wasm.I32 && f.chance(30) {
+		if v, ok := f.local(wasm.I64); ok {
+			return form("i32.wrap_i64", get(v.name)) // leaves rubbish in the upper half, if done lazily
+		}
+	}
+	return f.constant(t)
+}
+
+func (f *function) repeated(t wasm.ValType) string {
+	recent := f.recent[t]
+	if len(recent) == 0 {
+		return ""
+	}
+	return pick(f, recent[max(0, len(recent)-6):]...)
+}
+
+// condition is mostly a comparison that goes either way.
+func (f *function) condition() string {
+	t := f.anyType()
+	switch n := f.IntN(10); {
+	case n == 0:
+		return f.expression(wasm.I32)
+	case n == 1:
+		return form("i32.eqz", f.condition())
+	case n == 2 && f.size > 0:
+		f.size--
+		return typed(wasm.I32, pick(f, "and", "or", "xor"), f.condition(), f.condition())
+	case n <= 4 || t == wasm.V128:
+		return form("i32.and", f.expression(wasm.I32), i32(1<<pick(f, 0, 0, 1, 2, 7, 30)))
+	}
+	return f.comparison(t, f.expression(t), f.expression(t))
+}
+
+func (f *function) comparison(t wasm.ValType, x, y string) string {
+	if isInteger(t) {
+		return typed(t, pick(f, "eq", "ne", "lt_s", "lt_u", "le_s", "le_u", "gt_s", "gt_u", "ge_s", "ge_u"), x, y)
+	}
+	return typed(t, pick(f, "eq", "ne", "lt", "le", "gt", "ge"), x, y)
+}
+
+func (f *function) selection(t wasm.ValType) string {
+	if t != wasm.V128 && f.chance(40) { // shaped like a minimum or maximum
+		x, y := f.leaf(t), f.leaf(t)
+		return form("select", x, y, f.comparison(t, pick(f, x, y), pick(f, x, y)))
+	}
+	return form("select", f.expression(t), f.expression(t), f.condition())
+}
+
+func (f *function) diamond(t wasm.ValType) string {
+	return choose(t, f.condition(), f.expression(t), f.expression(t))
+}
+
+func choose(t wasm.ValType, condition, then, otherwise string) string {
+	return form("if", form("result", t.String()), condition, form("then", then), form("else", otherwise))
+}
+
+// guardedTrap writes an operation that would often trap if it were moved above
+// the test that protects it.
+func (f *function) guardedTrap(t wasm.ValType) string {
+	if isInteger(t) && f.chance(50) {
+		d := f.leaf(t)
+		op := pick(f, "div_u", "div_s", "rem_u", "rem_s")
+		return choose(t, typed(t, "eqz", d), f.leaf(t), typed(t, op, f.leaf(t), d))
+	}
+	if isInteger(t) && f.chance(30) {
+		from := pick(f, wasm.F32, wasm.F64)
+		x := f.leaf(from)
+		small := typed(from, "lt", typed(from, "abs", x), typed(from, "const", "1e9"))
+		return choose(t, small, typed(t, "trunc_"+from.String()+"_s", x), f.leaf(t))
+	}
+	p := f.leaf(wasm.I32)
+	return choose(t, form("i32.lt_u", p, i32(wasm.PageSize-16)), typed(t, "load", p), f.leaf(t))
+}
+
+func (f *function) valueBlock(t wasm.ValType) string {
+	f.scoped++
+	name, code := f.within([]wasm.ValType{t}, func() string { return f.sequence(2) + f.expression(t) })
+	return form("block", name, form("result", t.String()), code)
+}
+
+func (f *function) assignment(t wasm.ValType) string {
+	v, ok := f.local(t)
+	if !ok || !v.mutable {
+		return ""
+	}
+	return tee(v.name, f.expression(t))
+}
+
+func (f *function) stateQuery(t wasm.ValType) string {
+	switch {
+	case t != wasm.I32:
+		return ""
+	case f.table == nil || f.chance(50):
+		return pick(f, "(memory.size)", "(memory.size)", form("memory.grow", i32(pick(f, 0, 1, 2, -1))))
+	case f.mutableTable && f.chance(30):
+		return form("table.grow $table (ref.null func)", i32(pick(f, 0, 1, 3)), "")
+	}
+	return pick(f, "(table.size $table)", form("ref.is_null", form("table.get $table", f.tableIndex())))
+}

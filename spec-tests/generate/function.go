@@ -1,0 +1,196 @@
+package generate
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ingot-wasm/ingot/wasm"
+)
+
+// costLimit is the estimated running time past which a function gets no more
+// calls or long loops.
+const costLimit = 4000
+
+// function is a function being written.
+type function struct {
+	*generator
+	self     *signature
+	locals   []variable // those that random code may use
+	declared []string   // all but the parameters
+	labels   []label    // those that random code may branch to
+	names    int
+
+	size    int // constructs still to write
+	depth   int
+	repeats int // how often the code being written may run in one call
+
+	// recent holds expressions to write again, which makes work for value
+	// numbering and PRE. Those written while scoped changed cannot be moved.
+	recent    map[wasm.ValType][]string
+	addresses []string
+	scoped    int
+	recursive bool
+}
+
+// label is a forward branch target, and the values it takes.
+type label struct {
+	name  string
+	types []wasm.ValType
+}
+
+func (g *generator) declareFunction(t wasm.FuncType, size int, exported bool) {
+	name := "f" + strconv.Itoa(len(g.funcs))
+	f := &function{
+		generator: g, self: &signature{FuncType: t, name: "$" + name},
+		size: size, repeats: 1, recent: map[wasm.ValType][]string{},
+	}
+	header := []string{f.self.name}
+	if exported {
+		header = append(header, `(export "`+name+`")`)
+	}
+	for _, typ := range t.Params {
+		v := variable{name: f.newName("p"), typ: typ, mutable: g.chance(50)}
+		f.locals, header = append(f.locals, v), append(header, form("param", v.name, typ.String()))
+	}
+	body := f.body()
+	g.printf("(func %s %s\n%s\n%s)", strings.Join(header, " "), typeList("result", t.Results), strings.Join(f.declared, " "), body)
+	if f.recursive {
+		f.self.cost *= 1 + recursionLimit
+	}
+	g.funcs = append(g.funcs, f.self)
+}
+
+func (f *function) body() string {
+	var code []string
+	count := f.between(1, 2+min(f.size/8, 6))
+	if f.size >= 25 && f.chance(25) {
+		count = f.between(14, 36) // more than there are registers
+	}
+	for range count {
+		v := variable{typ: f.anyType(), mutable: true}
+		v.name = f.newLocal("v", v.typ)
+		if f.chance(85) {
+			code = append(code, set(v.name, f.initialValue(v.typ)))
+		}
+		f.locals = append(f.locals, v)
+	}
+	var statements []string
+	f.labels = []label{{name: "$body"}}
+	for f.size > 0 {
+		statements = append(statements, f.statement())
+	}
+	f.labels = nil
+	code = append(code, form("block $body", strings.Join(statements, "\n")), f.checksum())
+	return strings.Join(append(code, f.values(f.self.Results)), "\n")
+}
+
+// initialValue is mostly one that the compiler cannot know.
+func (f *function) initialValue(t wasm.ValType) string {
+	if f.chance(50) {
+		return typed(t, "load", i32(f.IntN(hotBytes)))
+	}
+	return f.leaf(t)
+}
+
+// checksum adds most of the locals to a global. That shows their values, and
+// keeps them alive until the end.
+func (f *function) checksum() string {
+	sum := "(global.get $sum)"
+	share := pick(f, 0, 70, 100, 100)
+	if len(f.self.Results) == 0 || len(f.locals) > 10 {
+		share = 90
+	}
+	if share == 0 {
+		return ""
+	}
+	for _, v := range f.locals {
+		if v.mutable && f.chance(share) {
+			sum = form("i64.add", form("i64.rotl", sum, "(i64.const 7)"), f.bits(v))
+		}
+	}
+	return form("global.set $sum", sum)
+}
+
+// bits gives an i64 that depends on all of a variable.
+func (f *function) bits(v variable) string {
+	x := get(v.name)
+	switch v.typ {
+	case wasm.I32:
+		return form("i64.extend_i32_u", x)
+	case wasm.F32:
+		return form("i64.extend_i32_u", form("i32.reinterpret_f32", f.canonical(v.typ, x)))
+	case wasm.F64:
+		return form("i64.reinterpret_f64", f.canonical(v.typ, x))
+	case wasm.V128:
+		return form("i64.sub", form("i64x2.extract_lane 0", x), form("i64.rotl", form("i64x2.extract_lane 1", x), "(i64.const 3)"))
+	}
+	return x
+}
+
+// NaNGuard begins the name of the locals through which NaNs are made canonical.
+// A reducer must keep whole the instruction whose first operand sets one.
+const NaNGuard = "$nan_"
+
+// canonical gives a value whose bits are determined, even if it is a NaN.
+func (f *function) canonical(t wasm.ValType, x string) string {
+	if t != wasm.F32 && t != wasm.F64 {
+		return x
+	}
+	guard := f.guardLocal(t)
+	return form("select", tee(guard, x), typed(t, "const", "nan"), typed(t, "eq", get(guard), get(guard)))
+}
+
+// canonicalLanes does the same for a vector of the given shape.
+func (f *function) canonicalLanes(shape, x string) string {
+	guard := f.guardLocal(wasm.V128)
+	nans := "nan nan"
+	if shape == "f32x4" {
+		nans = "nan nan nan nan"
+	}
+	return form("v128.bitselect", tee(guard, x), form("v128.const", shape, nans), form(shape+".eq", get(guard), get(guard)))
+}
+
+func (f *function) guardLocal(t wasm.ValType) string {
+	name := NaNGuard + t.String()
+	if declaration := form("local", name, t.String()); !slices.Contains(f.declared, declaration) {
+		f.declared = append(f.declared, declaration)
+	}
+	return name
+}
+
+func (f *function) newName(prefix string) string {
+	f.names++
+	return "$" + prefix + strconv.Itoa(f.names)
+}
+
+func (f *function) newLocal(prefix string, t wasm.ValType) string {
+	name := f.newName(prefix)
+	f.declared = append(f.declared, fmt.Sprintf("(local %s %s)", name, t))
+	return name
+}
+
+// local picks a local of a type. It favours the newest, which is the counter
+// of the innermost loop.
+func (f *function) local(t wasm.ValType) (variable, bool) {
+	if n := len(f.locals); n > 0 && f.locals[n-1].typ == t && f.chance(20) {
+		return f.locals[n-1], true
+	}
+	return pickWhere(f, f.locals, func(v variable) bool { return v.typ == t })
+}
+
+// assignable picks a local that may be set. Every function has one.
+func (f *function) assignable() variable {
+	v, _ := pickWhere(f, f.locals, func(v variable) bool { return v.mutable })
+	return v
+}
+
+// within writes code that may branch to a new label.
+func (f *function) within(types []wasm.ValType, write func() string) (name, code string) {
+	name = f.newName("b")
+	f.labels = append(f.labels, label{name, types})
+	code = write()
+	f.labels = f.labels[:len(f.labels)-1]
+	return name, code
+}

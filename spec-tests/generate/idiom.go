@@ -1,0 +1,100 @@
+package generate
+
+import "github.com/ingot-wasm/ingot/wasm"
+
+// idiom writes a shape that simplification or instruction selection looks for,
+// or one that differs from it just enough for the rewrite to be wrong.
+func (f *function) idiom(t wasm.ValType) string {
+	switch {
+	case t == wasm.V128:
+		return f.vectorIdiom()
+	case !isInteger(t):
+		return f.floatIdiom(t)
+	}
+	op := func(name string, operands ...string) string { return typed(t, name, operands...) }
+	num := func(n int) string { return integer(t, int64(n)) }
+	width := bitWidth(t)
+	x := f.leaf(t)
+	switch f.IntN(12) {
+	case 0, 1: // two operations with constants
+		return op(f.arithmetic(), op(f.arithmetic(), f.expression(t), f.constant(t)), f.constant(t))
+	case 2: // an operand twice
+		inner := op(f.arithmetic(), pick(f, x, f.leaf(t)), pick(f, x, f.leaf(t)))
+		if f.chance(50) {
+			return op(f.arithmetic(), x, inner)
+		}
+		return op(f.arithmetic(), inner, x)
+	case 3: // an address computation
+		return op("add", op("add", x, op("shl", f.expression(t), num(f.IntN(5)))), f.constant(t))
+	case 4: // a bit field or an extension
+		n := pick(f, 8, 16, 24, 32, f.IntN(width))
+		return op(f.shift(), op(f.shift(), f.expression(t), num(n)), num(pick(f, n, n, f.IntN(2*width))))
+	case 5: // a rotation
+		n := f.IntN(width)
+		return op(pick(f, "or", "xor", "add"), op("shl", x, num(n)), op(pick(f, "shr_u", "shr_u", "shr_s"), x, num(width-n+pick(f, 0, 0, 0, 1))))
+	case 6: // a masked count
+		return op(f.shift(), f.expression(t), op("and", f.expression(t), num(pick(f, 15, 31, 63, 255))))
+	case 7: // the lowest set bit, and-not
+		return op(pick(f, "and", "xor", "or"), x, pick(f, op("add", x, num(-1)), op("sub", num(0), x), op("xor", f.leaf(t), num(-1))))
+	case 8:
+		return op(pick(f, "div_s", "div_u", "rem_s", "rem_u"), f.expression(t), f.divisor(t))
+	case 9: // known bits
+		mask := integer(t, 1<<f.IntN(width-1)-int64(f.IntN(2)))
+		return op(pick(f, "and", "and", "or", "mul"), op(f.arithmetic(), f.expression(t), f.leaf(t)), mask)
+	case 10: // a condition as a number
+		flag := f.condition()
+		if t == wasm.I64 {
+			flag = form("i64.extend_i32_u", flag)
+		}
+		return op(f.arithmetic(), x, flag)
+	}
+	return f.changeOfWidth(t)
+}
+
+func (f *function) changeOfWidth(t wasm.ValType) string {
+	extend := pick(f, "i64.extend_i32_s", "i64.extend_i32_u")
+	if t == wasm.I64 {
+		return form(extend, pick(f, form("i32.wrap_i64", f.leaf(t)), typed(wasm.I32, f.arithmetic(), f.expression(wasm.I32), f.leaf(wasm.I32))))
+	}
+	wide := form(extend, f.expression(t))
+	if f.chance(30) {
+		return f.comparison(wasm.I64, wide, f.leaf(wasm.I64))
+	}
+	return form("i32.wrap_i64", typed(wasm.I64, f.arithmetic(), wide, f.leaf(wasm.I64)))
+}
+
+func (g *generator) arithmetic() string {
+	return pick(g, "add", "add", "sub", "mul", "and", "or", "xor", g.shift(), g.shift())
+}
+
+func (g *generator) shift() string {
+	return pick(g, "shl", "shl", "shr_u", "shr_u", "shr_s", "shr_s", "rotl", "rotr")
+}
+
+// floatIdiom writes identities of real numbers that floats do not keep.
+func (f *function) floatIdiom(t wasm.ValType) string {
+	name := pick(f, "add", "sub", "mul", "div", "min", "max")
+	c := typed(t, "const", pick(f, "0", "-0", "1", "-1", "2", "0.5", "3", "inf"))
+	switch f.IntN(4) {
+	case 0:
+		return typed(t, name, f.expression(t), c)
+	case 1:
+		return typed(t, name, c, f.expression(t))
+	case 2:
+		x := f.leaf(t)
+		return typed(t, name, x, pick(f, x, typed(t, "neg", x)))
+	}
+	return typed(t, "add", typed(t, name, f.expression(t), f.leaf(t)), f.leaf(t))
+}
+
+func (f *function) vectorIdiom() string {
+	x := f.leaf(wasm.V128)
+	switch f.IntN(3) {
+	case 0:
+		return form("i8x16.shuffle"+f.shuffle(), x, pick(f, x, "(v128.const i64x2 0 0)"))
+	case 1:
+		shift := pick(f, "i8x16", "i16x8", "i32x4", "i64x2") + pick(f, ".shl", ".shr_s", ".shr_u")
+		return form(shift, f.expression(wasm.V128), i32(f.IntN(70)))
+	}
+	return form("i8x16.shuffle"+f.shuffle(), f.expression(wasm.V128), x)
+}

@@ -1,0 +1,119 @@
+package generate
+
+import (
+	"strings"
+
+	"github.com/ingot-wasm/ingot/wasm"
+)
+
+// repeating writes code that may run trips times, and may read a counter.
+func (f *function) repeating(trips int, counter string, write func() string) string {
+	f.locals = append(f.locals, variable{name: counter, typ: wasm.I32})
+	f.repeats *= trips
+	code := write()
+	f.repeats /= trips
+	f.locals = f.locals[:len(f.locals)-1]
+	return code
+}
+
+// tripLimit is a power of two, or 0 where another loop would cost too much.
+func (f *function) tripLimit() int {
+	if f.repeats > 64 || f.repeats > 1 && f.self.cost > costLimit {
+		return 0
+	}
+	return pick(f, 2, 4, 4, 8)
+}
+
+// loop writes a counted loop. Nothing else sets its counter or branches to its
+// head, so it ends.
+func (f *function) loop() string {
+	limit := f.tripLimit()
+	if limit == 0 {
+		return ""
+	}
+	counter, head, exit := f.newLocal("i", wasm.I32), f.newName("loop"), f.newName("exit")
+	start, more, step := f.counting(counter, limit)
+	var carried []wasm.ValType
+	if f.chance(15) {
+		carried = f.someTypes(f.between(1, 3))
+	}
+	args := f.values(carried)
+
+	f.labels = append(f.labels, label{name: exit})
+	body := f.repeating(limit, counter, func() string {
+		next, code := f.within(nil, func() string { return f.sequence(5) })
+		return f.consume(carried) + form("block", next, code)
+	})
+	f.labels = f.labels[:len(f.labels)-1]
+
+	leave, again := form("br_if", exit, form("i32.eqz", more)), f.leaves(carried)
+	switch f.IntN(3) {
+	case 0: // tested at the top, so it may not run at all
+		body = leave + body + step + form("br", head, again)
+	case 1: // in the middle
+		body += leave + step + f.setLocal() + form("br", head, again)
+	default: // at the bottom, as compilers write it
+		body += step + form("br_if", head, again, more) + f.consume(carried)
+	}
+	return form("block", exit, start, args, form("loop", head, typeList("param", carried), body))
+}
+
+// counting returns how a counter starts, the test for another trip, and its
+// step. The test fails within limit steps, also if the first step precedes it.
+func (f *function) counting(counter string, limit int) (start, more, step string) {
+	trips := i32(f.IntN(limit))
+	if f.chance(60) {
+		trips = form("i32.and", f.leaf(wasm.I32), i32(limit-1))
+	}
+	advance := func(by int) string { return set(counter, form("i32.add", get(counter), i32(by))) }
+	switch f.IntN(3) {
+	case 0:
+		return set(counter, trips), form("i32.gt_s", get(counter), i32(0)), advance(-1)
+	case 1: // wraps around on its way to an exact end
+		first, stride := pick(f, 0, -8, 1<<31-4), pick(f, 1, 4, -1)
+		last := int(int32(first + stride*f.between(1, limit)))
+		return set(counter, i32(first)), form("i32.ne", get(counter), i32(last)), advance(stride)
+	}
+	end := f.newLocal("n", wasm.I32)
+	return set(counter, i32(0)) + set(end, trips), form(pick(f, "i32.lt_u", "i32.lt_s"), get(counter), get(end)), advance(1)
+}
+
+// dispatch writes arbitrary control flow as Go's compiler does: a loop around a
+// br_table on a local, which each jump sets to a constant. Threading the jumps
+// often gives an irreducible graph. Each backward jump uses up some fuel.
+func (f *function) dispatch() string {
+	limit := f.tripLimit()
+	if limit == 0 {
+		return ""
+	}
+	pc, fuel, head := f.newLocal("pc", wasm.I32), f.newLocal("fuel", wasm.I32), f.newName("dispatch")
+	states := make([]string, f.between(2, 6))
+	for i := range states {
+		states[i] = f.newName("state")
+	}
+	jump := func(from int) string {
+		to := f.IntN(len(states))
+		code := set(pc, i32(to)) + form("br", head)
+		if to > from {
+			return pick(f, code, code, set(pc, form("select", i32(to), i32(from+1), f.leaf(wasm.I32)))+form("br", head))
+		}
+		return form("if", form("i32.gt_s", tee(fuel, form("i32.sub", get(fuel), i32(1))), i32(0)), form("then", code))
+	}
+	entry := pick(f, i32(0), i32(0), form("i32.and", f.leaf(wasm.I32), i32(3)))
+	exit, body := f.within(nil, func() string {
+		return f.repeating(limit, fuel, func() string {
+			code := form("br_table", strings.Join(states, " "), get(pc))
+			for i, state := range states {
+				code = form("block", state, code) + f.sequence(2)
+				if f.chance(60) {
+					code += form("if", f.condition(), form("then", jump(i)))
+				}
+				if f.chance(40) {
+					code += jump(i)
+				}
+			}
+			return code
+		})
+	})
+	return form("block", exit, set(pc, entry), set(fuel, i32(limit)), form("loop", head, body))
+}

@@ -1,0 +1,113 @@
+package generate
+
+import (
+	"strconv"
+
+	"github.com/ingot-wasm/ingot/wasm"
+)
+
+// address gives an address, often one given before, so that accesses overlap.
+func (f *function) address() string {
+	if len(f.addresses) > 0 && f.chance(50) {
+		return pick(f, f.addresses[max(0, len(f.addresses)-3):]...)
+	}
+	scoped := f.scoped
+	p := f.newAddress()
+	if f.scoped == scoped && len(p) < 300 {
+		f.addresses = append(f.addresses, p)
+	}
+	return p
+}
+
+func (f *function) newAddress() string {
+	masked := func(mask int) string { return form("i32.and", f.expression(wasm.I32), i32(mask)) }
+	if f.risky() {
+		switch f.IntN(4) {
+		case 0:
+			return f.expression(wasm.I32)
+		case 1: // wraps around, unless what is added brings it back
+			return form("i32.add", masked(63), i32(-8))
+		case 2:
+			return i32(pick(f, -1, -8, 1<<31-1, -1<<31, wasm.PageSize, wasm.PageSize-4))
+		}
+		return form("i32.add", masked(31), i32(wasm.PageSize-32))
+	}
+	switch f.IntN(7) {
+	case 0, 1:
+		return i32(f.IntN(24))
+	case 2: // the sum wraps into range, so the constant must not join the offset
+		return form("i32.add", form("i32.or", f.expression(wasm.I32), i32(-16)), i32(16+f.IntN(16)))
+	case 3: // so does the shift
+		return form("i32.shl", masked(-1<<31|7), i32(f.between(1, 3)))
+	case 4:
+		return form("i32.add", masked(15), form("i32.shl", masked(7), i32(f.IntN(4))))
+	case 5:
+		return form("i32.sub", form("i32.or", masked(31), i32(32)), i32(f.IntN(32)))
+	}
+	return masked(pick(f, 7, 15, 28, hotBytes-1))
+}
+
+// access writes a load or store's name and immediates.
+func (f *function) access(op *wasm.OpInfo) string {
+	offset := pick(f, 0, 0, 0, 1, 2, 4, 4, 8, f.IntN(16), 128)
+	if f.risky() && f.chance(25) {
+		offset = pick(f, wasm.PageSize-8, 1<<31-1, 1<<31, 1<<32-1, 0x2000_0000, 0xa000_0000)
+	}
+	return op.Name + " offset=" + strconv.Itoa(offset) + f.laneImmediates(op)
+}
+
+func (f *function) load(t wasm.ValType) string {
+	op := pick(f, f.ops().loads[t]...)
+	return form(f.access(op), f.address(), f.values(op.Type.Params[1:]))
+}
+
+func (f *function) store() string {
+	t := f.anyType()
+	return form(f.access(pick(f, f.ops().stores[t]...)), f.address(), f.canonical(t, f.expression(t)))
+}
+
+// update writes a read-modify-write, whose two halves may differ in width.
+func (f *function) update() string {
+	t := pick(f, wasm.I32, wasm.I32, wasm.I64)
+	width := pick(f, "", "", "8", "16")
+	load := "load"
+	if width != "" && f.chance(85) {
+		load += width + pick(f, "_s", "_u")
+	}
+	p := f.newLocal("a", wasm.I32)
+	f.scoped++
+	return typed(t, "store"+width, tee(p, f.address()), typed(t, f.arithmetic(), typed(t, load, get(p)), f.expression(t)))
+}
+
+// storeThenLoad reads back what was stored, perhaps in part, and perhaps after
+// something else has changed it.
+func (f *function) storeThenLoad() string {
+	p, v := f.newLocal("a", wasm.I32), f.assignable()
+	t := pick(f, v.typ, v.typ, f.anyType())
+	store, load := pick(f, f.ops().stores[t]...), pick(f, f.ops().loads[v.typ]...)
+	code := form(store.Name+" offset=4"+f.laneImmediates(store), tee(p, f.address()), f.canonical(t, f.expression(t)))
+	if f.chance(50) {
+		code += f.statement()
+	}
+	offset := " offset=" + strconv.Itoa(pick(f, 4, 4, 4, f.IntN(12)))
+	return code + set(v.name, form(load.Name+offset+f.laneImmediates(load), get(p), f.values(load.Type.Params[1:])))
+}
+
+func (f *function) bulkMemory() string {
+	length := i32(pick(f, 0, 1, 3, 4, 8, 15, 16, 17, 32, 33, 64, f.IntN(200)))
+	switch {
+	case f.risky():
+		length = f.expression(wasm.I32)
+	case f.chance(30):
+		length = form("i32.and", f.expression(wasm.I32), i32(pick(f, 15, 63, 255)))
+	}
+	switch n := f.IntN(10); {
+	case n < 5:
+		return form("memory.copy", f.address(), f.address(), length)
+	case n < 9:
+		return form("memory.fill", f.address(), f.expression(wasm.I32), length)
+	case f.risky():
+		return "(data.drop $passive)"
+	}
+	return form("memory.init $passive", f.address(), i32(f.IntN(passiveBytes/2)), i32(f.IntN(passiveBytes/2)))
+}

@@ -1,0 +1,110 @@
+package generate
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/ingot-wasm/ingot/wasm"
+)
+
+const (
+	// hotBytes is the start of memory where most accesses fall, so that they alias.
+	hotBytes = 256
+	// tableSize is a power of two, so that a mask keeps an index inside.
+	tableSize    = 8
+	passiveBytes = 32
+)
+
+func (g *generator) declareMemory() {
+	g.printf(`(memory (export "memory") 1 %d)`, g.between(1, 2))
+	g.printf(`(data $passive "%s")`, g.dataString(passiveBytes))
+	g.printf(`(data (i32.const 0) "%s")`, g.dataString(hotBytes))
+	g.printf(`(data (i32.const %d) "%s")`, wasm.PageSize-16, g.dataString(16))
+}
+
+func (g *generator) dataString(n int) string {
+	const digits = "0123456789abcdef"
+	var s strings.Builder
+	for range n {
+		b := pick(g, 0, 0xff, g.IntN(256), g.IntN(256), g.IntN(256))
+		s.Write([]byte{'\\', digits[b>>4], digits[b&15]})
+	}
+	return s.String()
+}
+
+// declareGlobals leaves some globals unexported, which frees the compiler to
+// treat them specially. A function reports those.
+func (g *generator) declareGlobals() {
+	g.printf(`(global $sum (export "sum") (mut i64) (i64.const 0))`)
+	g.printf(`(global $depth (mut i32) (i32.const 0))`)
+	var hiddenTypes []wasm.ValType
+	var hidden []string
+	for i := range g.between(1, 6) {
+		v := variable{name: "$g" + strconv.Itoa(i), typ: g.anyType(), mutable: g.chance(75)}
+		g.globals = append(g.globals, v)
+		typ, export := v.typ.String(), ""
+		if v.mutable || g.chance(50) { // some mutable globals are never written
+			typ = form("mut", typ)
+		}
+		if g.chance(50) {
+			export = fmt.Sprintf(`(export "g%d")`, i)
+		} else {
+			hiddenTypes, hidden = append(hiddenTypes, v.typ), append(hidden, form("global.get", v.name))
+		}
+		g.printf("(global %s %s %s %s)", v.name, export, typ, g.constant(v.typ))
+	}
+	g.printf(`(func (export "globals") %s %s)`, typeList("result", hiddenTypes), strings.Join(hidden, " "))
+}
+
+// declareFunctions writes helpers, then the table that holds them, then the
+// functions that may use the table. Since each calls only what precedes it, and
+// itself to a bounded depth, every call ends.
+func (g *generator) declareFunctions() {
+	shared := g.functionType()
+	for range g.between(1, 3) {
+		t := shared
+		if g.chance(30) {
+			t = g.functionType()
+		}
+		g.declareFunction(t, pick(g, 2, 5, 10, 25), g.chance(20))
+	}
+	g.declareTable()
+	for range g.between(0, 1) {
+		g.declareFunction(g.functionType(), pick(g, 10, 25, 60), g.chance(60))
+	}
+	size := pick(g, 25, 50, 80, 150)
+	if g.chance(4) {
+		size = g.between(400, 1200) // several allocator regions
+	}
+	g.declareFunction(g.functionType(), size, true)
+}
+
+func (g *generator) functionType() wasm.FuncType {
+	params, results := g.between(1, 4), g.between(0, 2)
+	if g.chance(15) {
+		params = g.between(7, 24)
+	}
+	if g.chance(10) {
+		results = g.between(3, 12)
+	}
+	return wasm.FuncType{Params: g.someTypes(params), Results: g.someTypes(results)}
+}
+
+func (g *generator) declareTable() {
+	var elements, declared []string
+	for range tableSize {
+		if g.risky() {
+			g.table, elements = append(g.table, nil), append(elements, "(ref.null func)")
+			continue
+		}
+		callee := pick(g, g.funcs...)
+		g.table, elements = append(g.table, callee), append(elements, form("ref.func", callee.name))
+	}
+	for _, callee := range g.funcs {
+		declared = append(declared, callee.name)
+	}
+	g.printf("(table $table %d %d funcref)", tableSize, pick(g, tableSize, 2*tableSize))
+	g.printf("(elem (i32.const 0) funcref %s)", strings.Join(elements, " "))
+	g.printf("(elem declare func %s)", strings.Join(declared, " "))
+}

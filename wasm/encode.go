@@ -1,0 +1,205 @@
+package wasm
+
+import "encoding/binary"
+
+// Encode returns the binary form of m. The module need not be valid, but each
+// import must name an entry that exists. Custom sections go at the end.
+func Encode(m *Module) []byte {
+	var funcs, tables, memories, globals, code vectorWriter
+	var body []byte
+	for i := range m.Funcs {
+		if f := &m.Funcs[i]; !f.Imported {
+			funcs.add(appendU32(funcs.bytes, f.Type))
+			body = append(appendLocals(body[:0], f.Locals), f.Body.Code...)
+			code.add(appendSized(code.bytes, body))
+		}
+	}
+	for _, t := range m.Tables {
+		if !t.Imported {
+			tables.add(appendTableType(tables.bytes, t))
+		}
+	}
+	for _, memory := range m.Memories {
+		if !memory.Imported {
+			memories.add(appendLimits(memories.bytes, memory.Limits))
+		}
+	}
+	for _, g := range m.Globals {
+		if !g.Imported {
+			globals.add(append(appendGlobalType(globals.bytes, g), g.Init.Code...))
+		}
+	}
+
+	out := sectionWriter(binary.LittleEndian.AppendUint32([]byte(Magic), binaryVersion))
+	out.add(SectionType, encodeVector(m.Types, appendFuncType))
+	out.add(SectionImport, encodeVector(m.Imports, m.appendImport))
+	out.add(SectionFunction, funcs.finish())
+	out.add(SectionTable, tables.finish())
+	out.add(SectionMemory, memories.finish())
+	out.add(SectionGlobal, globals.finish())
+	out.add(SectionExport, encodeVector(m.Exports, appendExport))
+	if m.HasStart {
+		out.add(SectionStart, appendU32(nil, m.Start))
+	}
+	out.add(SectionElem, encodeVector(m.Elems, appendElem))
+	if len(m.Datas) > 0 {
+		out.add(SectionDataCount, appendU32(nil, uint32(len(m.Datas))))
+	}
+	if hints := encodeBranchHints(m); hints != nil {
+		out.addCustom(BranchHintSection, hints)
+	}
+	out.add(SectionCode, code.finish())
+	out.add(SectionData, encodeVector(m.Datas, appendData))
+	if names := encodeNames(m); names != nil {
+		out.addCustom(NameSection, names)
+	}
+	for _, c := range m.Customs {
+		out.addCustom(c.Name, c.Bytes)
+	}
+	return out
+}
+
+type sectionWriter []byte
+
+// add appends a section, unless it is empty.
+func (w *sectionWriter) add(id Section, contents []byte) {
+	if len(contents) > 0 {
+		*w = appendSized(append(*w, byte(id)), contents)
+	}
+}
+
+func (w *sectionWriter) addCustom(name string, contents []byte) {
+	w.add(SectionCustom, append(appendSized(nil, name), contents...))
+}
+
+// vectorWriter builds a vector whose length is not known beforehand.
+type vectorWriter struct {
+	count uint32
+	bytes []byte
+}
+
+// add takes v.bytes with one more element appended.
+func (v *vectorWriter) add(extended []byte) { v.count, v.bytes = v.count+1, extended }
+
+// finish returns the vector, or nil if it is empty.
+func (v *vectorWriter) finish() []byte {
+	if v.count == 0 {
+		return nil
+	}
+	return append(appendU32(nil, v.count), v.bytes...)
+}
+
+// encodeVector returns a vector, or nil if it is empty.
+func encodeVector[T any](list []T, appendOne func([]byte, T) []byte) []byte {
+	if len(list) == 0 {
+		return nil
+	}
+	return appendVector(nil, list, appendOne)
+}
+
+func appendVector[T any](b []byte, list []T, appendOne func([]byte, T) []byte) []byte {
+	b = appendU32(b, uint32(len(list)))
+	for _, element := range list {
+		b = appendOne(b, element)
+	}
+	return b
+}
+
+func appendSized[T string | []byte](b []byte, contents T) []byte {
+	return append(appendU32(b, uint32(len(contents))), contents...)
+}
+
+func appendBool(b []byte, set bool) []byte {
+	if set {
+		return append(b, 1)
+	}
+	return append(b, 0)
+}
+
+func appendFuncType(b []byte, t FuncType) []byte {
+	b = appendVector(append(b, formFunc), t.Params, appendValType)
+	return appendVector(b, t.Results, appendValType)
+}
+
+func appendLimits(b []byte, limits Limits) []byte {
+	if !limits.HasMax {
+		return binary.AppendUvarint(append(b, 0), limits.Min)
+	}
+	return binary.AppendUvarint(binary.AppendUvarint(append(b, limitsHasMax), limits.Min), limits.Max)
+}
+
+func appendTableType(b []byte, t Table) []byte {
+	return appendLimits(appendValType(b, t.Elem), t.Limits)
+}
+
+func appendGlobalType(b []byte, g Global) []byte {
+	return appendBool(appendValType(b, g.Type), g.Mutable)
+}
+
+func (m *Module) appendImport(b []byte, entry Import) []byte {
+	b = append(appendSized(appendSized(b, entry.Module), entry.Name), byte(entry.Kind))
+	switch entry.Kind {
+	case KindFunc:
+		return appendU32(b, m.Funcs[entry.Index].Type)
+	case KindTable:
+		return appendTableType(b, m.Tables[entry.Index])
+	case KindMemory:
+		return appendLimits(b, m.Memories[entry.Index].Limits)
+	default:
+		return appendGlobalType(b, m.Globals[entry.Index])
+	}
+}
+
+func appendExport(b []byte, e Export) []byte {
+	return appendU32(append(appendSized(b, e.Name), byte(e.Kind)), e.Index)
+}
+
+func appendLocals(b []byte, runs []LocalRun) []byte {
+	return appendVector(b, runs, func(b []byte, run LocalRun) []byte {
+		return appendValType(appendU32(b, run.Count), run.Type)
+	})
+}
+
+func appendElem(b []byte, e Elem) []byte {
+	var form, exprs byte
+	switch {
+	case e.Mode == Passive:
+		form = segmentInactive
+	case e.Mode == Declarative:
+		form = segmentInactive | segmentExplicit
+	case e.Table != 0 || e.Type != FuncRef:
+		form = segmentExplicit
+	}
+	if len(e.Exprs) > 0 || e.Type != FuncRef {
+		exprs = segmentExprs
+	}
+	b = append(b, form|exprs)
+	if form == segmentExplicit {
+		b = appendU32(b, e.Table)
+	}
+	if e.Mode == Active {
+		b = append(b, e.Offset.Code...)
+	}
+	if exprs == 0 {
+		if form != 0 {
+			b = append(b, elemKindFunc)
+		}
+		return appendVector(b, e.Funcs, appendU32)
+	}
+	if form != 0 {
+		b = appendValType(b, e.Type)
+	}
+	return appendVector(b, e.Exprs, func(b []byte, x Expr) []byte { return append(b, x.Code...) })
+}
+
+func appendData(b []byte, data Data) []byte {
+	switch {
+	case data.Mode != Active:
+		b = append(b, segmentInactive)
+	case data.Memory != 0:
+		b = append(appendU32(append(b, segmentExplicit), data.Memory), data.Offset.Code...)
+	default:
+		b = append(append(b, 0), data.Offset.Code...)
+	}
+	return appendSized(b, data.Bytes)
+}

@@ -59,6 +59,7 @@ var GenericOps = genericOps()
 
 func genericOps() OpTable {
 	table := make(OpTable, FirstMachineOp)
+	copy(table, vectorOps[:])
 	copy(table, scalarOps[:])
 	return table
 }

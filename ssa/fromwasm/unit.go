@@ -1,0 +1,122 @@
+package fromwasm
+
+import (
+	"sort"
+	"strconv"
+
+	"github.com/ingot-wasm/ingot/codegen/obj"
+	"github.com/ingot-wasm/ingot/wasm"
+)
+
+// Options say how a module is compiled and linked.
+type Options struct {
+	// Prefix starts the name of every symbol of the unit.
+	Prefix string
+	// Closed makes the unit the only instance in its process. Host must supply
+	// all its imports, and nothing else may write to its globals or tables.
+	Closed bool
+	// Inline allows calls to be replaced by the callee's body.
+	Inline bool
+	// Types is shared by units that may call each other. It may be nil.
+	Types *TypeIDs
+	// Host, if set, names the symbol that implements an imported function, or
+	// returns "". That function takes the address of the symbol HostContext
+	// first, and of the guest's state it touches only the bytes of its memory.
+	Host        func(wasm.Import) string
+	HostContext string
+	// Command adds MainSymbol to a closed unit that exports "_start". Nothing
+	// else is then reachable from outside, and a trap ends the process.
+	Command bool
+}
+
+// MainSymbol instantiates and runs a command. It ignores its two arguments.
+const MainSymbol = "ingot.main"
+
+// TypeIDs numbers signatures from 1, equal ones alike. Its zero value is ready
+// for use, by one NewUnit at a time.
+type TypeIDs struct {
+	ids map[string]uint32
+}
+
+// Of returns the number of a signature.
+func (t *TypeIDs) Of(signature wasm.FuncType) uint32 {
+	key := signature.String()
+	if t.ids[key] == 0 {
+		if t.ids == nil {
+			t.ids = map[string]uint32{}
+		}
+		t.ids[key] = uint32(len(t.ids) + 1)
+	}
+	return t.ids[key]
+}
+
+// Function is a function that a unit defines.
+type Function struct {
+	Symbol string
+	Label  string // for people: any text, and not unique
+	Size   int    // a measure of the work of compiling it
+
+	kind  functionKind
+	index uint32 // of a function, or of an adapter's type
+}
+
+type functionKind uint8
+
+const (
+	guestFunction functionKind = iota
+	hostThunk
+	adapterFunction
+	initFunction
+	mainFunction
+)
+
+// Unit is a module, analysed and laid out.
+type Unit struct {
+	Layout Layout
+
+	module    *wasm.Module
+	options   Options
+	typeIDs   []uint32 // by type index
+	functions []Function
+	data      []*obj.Symbol
+}
+
+// NewUnit prepares a validated module for translation.
+func NewUnit(m *wasm.Module, options Options) *Unit {
+	return &Unit{module: m, options: options}
+}
+
+// Funcs lists the functions to translate.
+func (u *Unit) Funcs() []Function { return u.functions }
+
+// Data returns the unit's data symbols.
+func (u *Unit) Data() []*obj.Symbol { return u.data }
+
+// InitSymbol names func(instance, _), which instantiates the module in
+// Layout.Size bytes that are 16-aligned, and zero but for the imports.
+func (u *Unit) InitSymbol() string { return u.options.Prefix + "init" }
+
+// InstanceSymbol names the instance of a closed unit.
+func (u *Unit) InstanceSymbol() string { return u.options.Prefix + "instance" }
+
+// AdapterSymbol names func(funcref, cells), which calls a function of the given
+// type with arguments from 16-byte cells, and leaves its results in them. Unless
+// the unit is a command, there is one for the type of each exported function.
+func (u *Unit) AdapterSymbol(typeIndex uint32) string {
+	return u.numbered("adapter", u.typeIDs[typeIndex])
+}
+
+// Label names the function whose body holds an offset in the module, or is
+// empty if none does.
+func (u *Unit) Label(pos uint32) string {
+	funcs := u.module.Funcs
+	i := sort.Search(len(funcs), func(i int) bool { return funcs[i].Body.Offset > pos }) - 1
+	if i < 0 || int(pos-funcs[i].Body.Offset) >= len(funcs[i].Body.Code) {
+		return ""
+	}
+	return funcs[i].Name
+}
+
+func (u *Unit) numbered(what string, n uint32) string {
+	return u.options.Prefix + what + strconv.Itoa(int(n))
+}

@@ -1,5 +1,13 @@
 module github.com/ingot-wasm/ingot
 
-go 1.26
+go 1.26.0
 
 require github.com/spf13/pflag v1.1.0
+
+require (
+	github.com/tetratelabs/wazero v1.12.0 // indirect
+	golang.org/x/arch v0.33.0 // indirect
+	golang.org/x/sync v0.25.0 // indirect
+	golang.org/x/sys v0.50.0 // indirect
+	golang.org/x/text v0.45.0 // indirect
+)

@@ -189,7 +189,14 @@ func appendElem(b []byte, e Elem) []byte {
 	if form != 0 {
 		b = appendValType(b, e.Type)
 	}
-	return appendVector(b, e.Exprs, func(b []byte, x Expr) []byte { return append(b, x.Code...) })
+	b = appendU32(b, uint32(e.Len()))
+	for _, function := range e.Funcs {
+		b = append(b, NewExpr(Instr{Op: OpRefFunc, Index: function}).Code...)
+	}
+	for _, x := range e.Exprs {
+		b = append(b, x.Code...)
+	}
+	return b
 }
 
 func appendData(b []byte, data Data) []byte {

@@ -29,6 +29,8 @@ type OpInfo struct {
 	// Cheap machine ops have only constant operands, and are better repeated
 	// than spilled. They leave the condition flags alone or do not need them kept.
 	Cheap bool
+	// Fold computes a scalar op whose operands are constants.
+	Fold Folder
 	Constraints
 }
 

@@ -1,0 +1,56 @@
+package generate
+
+import (
+	"testing"
+
+	"github.com/ingot-wasm/ingot/wasm"
+	"github.com/ingot-wasm/ingot/wasm/text"
+)
+
+// opcodesIn loads the programs of many seeds, and returns the opcodes they use.
+func opcodesIn(t *testing.T, seeds uint64, opts Options) map[wasm.Opcode]bool {
+	used := map[wasm.Opcode]bool{}
+	for seed := range seeds {
+		m, err := text.Load("generated.wat", []byte(Program(seed, opts)), wasm.V2)
+		if err != nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
+		for _, f := range m.Funcs {
+			var in wasm.Instr
+			for r := wasm.NewReader(f.Body); r.Next(&in); {
+				used[in.Op] = true
+			}
+		}
+	}
+	return used
+}
+
+func TestProgramsAreValidAndUseEveryNumericInstruction(t *testing.T) {
+	used := opcodesIn(t, 1500, Options{SIMD: true})
+	for op := wasm.OpInvalid + 1; op < wasm.NumOpcodes; op++ {
+		if info := op.Info(); info.Type != nil && len(info.Type.Params) > 0 && info.Imm != wasm.ImmTableInit && !used[op] {
+			t.Errorf("no program uses %v", op)
+		}
+	}
+}
+
+func TestSIMDCanBeLeftOut(t *testing.T) {
+	for op := range opcodesIn(t, 200, Options{}) {
+		if op.Info().Prefix == wasm.PrefixVector {
+			t.Errorf("a program uses %v", op)
+		}
+	}
+}
+
+func TestSeedDecidesProgram(t *testing.T) {
+	opts := Options{SIMD: true}
+	for seed := range uint64(50) {
+		first := Program(seed, opts)
+		if Program(seed, opts) != first {
+			t.Errorf("seed %d gave two programs", seed)
+		}
+		if Program(seed+1, opts) == first {
+			t.Errorf("seeds %d and %d gave the same program", seed, seed+1)
+		}
+	}
+}

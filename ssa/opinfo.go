@@ -41,17 +41,27 @@ type Constraints struct {
 	// or nothing if any will do.
 	FixedArgs   [3]RegSet
 	FixedResult RegSet
-	// Clobbers are overwritten once the operands have been read. Scratch
-	// registers are overwritten sooner, so they hold no operand but a fixed one.
-	Clobbers, Scratch RegSet
-	// SlotArgs has a bit for each operand that can be read from a stack slot,
+	// Clobbers are overwritten by the op. They may hold its operands only if it
+	// is neither Early nor has a fixed operand.
+	Clobbers RegSet
+	// SlotArgs has a bit for the operand that can be read from a stack slot,
 	// if the instruction has no other memory operand.
 	SlotArgs uint8
-	// Tied ops overwrite their first operand with the result.
-	Tied bool
+	Tie      Tie
 	// Early ops write the result while operands are still to be read.
 	Early bool
 }
+
+// Tie says that a machine op overwrites an operand with its result. If the two
+// are given different places, the target first copies that operand, which may
+// therefore be in a stack slot.
+type Tie uint8
+
+// The kinds of tie.
+const (
+	TieFirst  Tie = iota + 1
+	TieEither     // the target can exchange the first two operands, if neither is in memory
+)
 
 // OpTable describes the generic ops and those of one target.
 type OpTable []OpInfo

@@ -83,7 +83,7 @@ func (f *Func) verifyOperands(v Value, position []int32) error {
 	for i, arg := range in.Args {
 		def := f.At(arg)
 		switch {
-		case in.Op == OpPhi && def.Type != in.Type:
+		case in.Op == OpPhi && !f.passesFor(arg, in.Type):
 			return fmt.Errorf("operand %d is %s", i+1, def.Type)
 		case def.IsConst():
 		case position[arg] == 0:
@@ -96,6 +96,13 @@ func (f *Func) verifyOperands(v Value, position []int32) error {
 		}
 	}
 	return f.verifySignature(in)
+}
+
+// passesFor reports whether v can stand for a value of type t. Machine code
+// keeps an I32 zero-extended, so it is an I64 too.
+func (f *Func) passesFor(v Value, t Type) bool {
+	have := f.At(v).Type
+	return have == t || have == I32 && t == I64 && len(f.Ops) > int(FirstMachineOp)
 }
 
 func (f *Func) verifySignature(in *Inst) error {
@@ -116,7 +123,7 @@ func (f *Func) verifySignature(in *Inst) error {
 	previous := in.Type
 	for i := range len(letters) {
 		t := f.At(in.Args[i]).Type
-		if !admits(letters[i], t, previous) {
+		if !admits(letters[i], t, previous) && (letters[i] != 'l' || !f.passesFor(in.Args[i], I64)) {
 			return fmt.Errorf("operand %d is %s, which does not fit %q", i+1, t, sig)
 		}
 		previous = t
@@ -184,7 +191,7 @@ func (f *Func) verifyOp(v Value, position []int32) error {
 	case OpTrap:
 		return expect(len(data.Succs) == 0, "no successor")
 	case OpReturn:
-		typed := slices.EqualFunc(in.Args, f.Results, func(arg Value, t Type) bool { return f.At(arg).Type == t })
+		typed := slices.EqualFunc(in.Args, f.Results, f.passesFor)
 		return expect(typed && len(data.Succs) == 0, "the function's results, and no successor")
 	}
 	return nil

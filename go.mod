@@ -5,6 +5,7 @@ go 1.26.0
 require github.com/spf13/pflag v1.1.0
 
 require (
+	github.com/google/go-cmp v0.7.0 // indirect
 	github.com/tetratelabs/wazero v1.12.0 // indirect
 	golang.org/x/arch v0.33.0 // indirect
 	golang.org/x/sync v0.25.0 // indirect

@@ -77,6 +77,9 @@ func (d *decoder) importEntry() Import {
 		m.Funcs = append(m.Funcs, Func{Type: d.u32(), Imported: true})
 	case KindTable:
 		section = SectionTable
+		if len(m.Tables) == MaxTables {
+			d.fail(start, LimitError("tables", MaxTables+1, MaxTables))
+		}
 		m.Tables = append(m.Tables, Table{Elem: d.refType(), Limits: d.limits(KindTable), Imported: true})
 	case KindMemory:
 		section = SectionMemory

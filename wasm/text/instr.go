@@ -126,7 +126,6 @@ var misplacedKeywords = map[string]string{
 	"then":   "it belongs in (if ...), after the condition",
 	"else":   "no if is waiting for it",
 	"end":    "no block is waiting for it",
-	"func":   `is a ")" missing before it?`,
 }
 
 // renamedOperator helps with the names from before WebAssembly 1.0, which many

@@ -129,9 +129,28 @@ func (p *parser) declareField() {
 		p.bind(p.space(kind), p.optionalID())
 		if kind == wasm.KindTable || kind == wasm.KindMemory {
 			p.declareInlineSegment()
+		} else if kind == wasm.KindFunc {
+			p.skipFunc(start)
+			return
 		}
 	}
 	p.skipToClose(start)
+}
+
+// skipFunc is skipToClose for the field in which a parenthesis is most often
+// forgotten. It blames that function, rather than the module that ends too soon.
+func (p *parser) skipFunc(start int) {
+	for depth := 1; depth > 0; {
+		if p.tok.kind == tokenEOF || p.opener() == "func" {
+			p.errorf(start, `this function is not closed by line %d: a ")" is missing`, p.src.line(p.tok.pos))
+		}
+		switch p.take().kind {
+		case tokenOpen:
+			depth++
+		case tokenClose:
+			depth--
+		}
+	}
 }
 
 // declareInlineSegment counts the segment that a table or memory may contain.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -34,6 +35,23 @@ type referenceValue struct {
 	Value    any
 }
 
+// readReference reads a file of that translation, corrected in the two places
+// where it departs from its script.
+func readReference(t *testing.T, path string) []byte {
+	content := string(readFile(t, path))
+	switch filepath.Base(path) {
+	case "simd_lane.json":
+		// ±0x1.fffffffffffffp-1023 lies halfway between two numbers, and must round
+		// to the even one.
+		toEven := strings.NewReplacer("4503599627370495", "4503599627370496", "9227875636482146303", "9227875636482146304")
+		content = regexp.MustCompile(`"line": (164|165|265|266|281|282),.*`).ReplaceAllStringFunc(content, toEven.Replace)
+	case "select.2.wasm":
+		// "select (result)" lost its empty list of types.
+		content = strings.Replace(content, "\x09\x01\x07\x00\x01\x01\x41\x01\x1b", "\x0a\x01\x08\x00\x01\x01\x41\x01\x1c\x00", 1)
+	}
+	return []byte(content)
+}
+
 func TestSuiteV2(t *testing.T) { checkSuite(t, testenv.SpecSuiteV2(t), wasm.V2) }
 
 func TestSuiteExtendedConst(t *testing.T) {
@@ -45,7 +63,7 @@ func checkSuite(t *testing.T, dir string, features wasm.Features) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
 			var reference struct{ Commands []referenceCommand }
-			if err := json.Unmarshal(readFile(t, strings.TrimSuffix(path, "wast")+"json"), &reference); err != nil {
+			if err := json.Unmarshal(readReference(t, strings.TrimSuffix(path, "wast")+"json"), &reference); err != nil {
 				t.Fatal(err)
 			}
 			commands := parseScriptFile(t, path).Commands
@@ -123,7 +141,7 @@ func checkModule(t *testing.T, c text.Command, want referenceCommand, dir string
 	if want.ModuleType == "text" || !strings.HasSuffix(want.Filename, ".wasm") {
 		return
 	}
-	reference, err := wasm.Load(readFile(t, filepath.Join(dir, want.Filename)), features)
+	reference, err := wasm.Load(readReference(t, filepath.Join(dir, want.Filename)), features)
 	checkVerdict(t, c, err)
 	if m == nil || reference == nil {
 		return

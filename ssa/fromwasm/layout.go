@@ -1,9 +1,96 @@
 package fromwasm
 
+import (
+	"github.com/ingot-wasm/ingot/codegen/obj"
+	"github.com/ingot-wasm/ingot/runtime/abi"
+)
+
 // Layout says where things are in an instance, by index. For an import, that is
 // the offset of a pointer to the object. Otherwise it is the offset of the
 // object itself: a structure of package abi, or a global's 16-byte cell.
+//
+// A function that Options.Host supplies counts as the module's own. One of its
+// own that no reference can point to has offset 0.
 type Layout struct {
 	Size                             uint32
 	Funcs, Tables, Memories, Globals []uint32
 }
+
+const (
+	pointerSize = 8
+	cellSize    = 16
+)
+
+// privateLayout is the part of an instance that only its own code looks at.
+type privateLayout struct {
+	// elements is an abi.Segment that holds the references of every element
+	// segment, end to end. It takes offset 0, which stands for null.
+	elements uint32
+	// ownGlobals and funcRefs each start a run of objects, in order of index.
+	ownGlobals, funcRefs uint32
+	// droppedElems and droppedDatas each start a byte for every segment.
+	droppedElems, droppedDatas uint32
+}
+
+func (u *Unit) layOut(uses *usage) {
+	m, l := u.module, &u.Layout
+	reserve := func(size uint32) uint32 {
+		l.Size += size
+		return l.Size - size
+	}
+	place := func(imported bool, size uint32) uint32 {
+		if imported {
+			size = pointerSize
+		}
+		return reserve(size)
+	}
+	u.private.elements = reserve(abi.SizeofSegment)
+
+	l.Globals = make([]uint32, len(m.Globals))
+	u.private.ownGlobals = l.Size
+	for _, imported := range [...]bool{false, true} {
+		for i := range m.Globals {
+			if m.Globals[i].Imported == imported {
+				l.Globals[i] = place(imported, cellSize)
+			}
+		}
+	}
+	for _, memory := range m.Memories {
+		l.Memories = append(l.Memories, place(memory.Imported, abi.SizeofMemory))
+	}
+	for _, table := range m.Tables {
+		l.Tables = append(l.Tables, place(table.Imported, abi.SizeofTable))
+	}
+
+	l.Funcs = make([]uint32, len(m.Funcs))
+	for i := range m.Funcs {
+		if u.isLinked(uint32(i)) {
+			l.Funcs[i] = reserve(pointerSize)
+		}
+	}
+	u.private.funcRefs = l.Size
+	for i := range m.Funcs {
+		if u.hasFuncRef(uint32(i)) {
+			l.Funcs[i] = reserve(abi.SizeofFuncRef)
+		}
+	}
+
+	u.private.droppedElems = reserve(uint32(len(m.Elems)))
+	if uses.dataSegments {
+		u.private.droppedDatas = reserve(uint32(len(m.Datas)))
+	}
+	reserve(-l.Size % cellSize)
+	if u.options.Closed {
+		u.data = append(u.data, &obj.Symbol{Name: u.instance, Section: obj.Zero, Align: cacheLine, Size: uint64(l.Size)})
+	}
+}
+
+const cacheLine = 64
+
+// isLinked reports whether a function belongs to another instance.
+func (u *Unit) isLinked(index uint32) bool {
+	return u.module.Funcs[index].Imported && u.nodes[index].host == ""
+}
+
+// hasFuncRef reports whether the instance holds an abi.FuncRef for a function.
+func (u *Unit) hasFuncRef(index uint32) bool { return u.nodes[index].escapes && !u.isLinked(index) }

@@ -1,10 +1,12 @@
 package fromwasm
 
 import (
+	"cmp"
 	"sort"
 	"strconv"
 
 	"github.com/ingot-wasm/ingot/codegen/obj"
+	"github.com/ingot-wasm/ingot/ssa"
 	"github.com/ingot-wasm/ingot/wasm"
 )
 
@@ -74,16 +76,94 @@ const (
 type Unit struct {
 	Layout Layout
 
-	module    *wasm.Module
-	options   Options
-	typeIDs   []uint32 // by type index
+	module     *wasm.Module
+	options    Options
+	typeIDs    []uint32    // by type index
+	signatures []signature // by type index
+
+	nodes   []node // the functions, then the groups of staticTable
+	globals []globalInfo
+	tables  []tableInfo
+	// carried is the global that travels as an extra argument and result, or -1.
+	carried int
+	// resumable modules enter their functions in the middle, as Go's do.
+	resumable bool
+
+	private   privateLayout
+	startup   startup
+	instance  string // InstanceSymbol
 	functions []Function
 	data      []*obj.Symbol
 }
 
+// signature is a function type without the hidden parameters and results.
+type signature struct {
+	params, results []ssa.Type
+}
+
 // NewUnit prepares a validated module for translation.
 func NewUnit(m *wasm.Module, options Options) *Unit {
-	return &Unit{module: m, options: options}
+	if options.Types == nil {
+		options.Types = new(TypeIDs)
+	}
+	u := &Unit{module: m, options: options, instance: options.Prefix + "instance"}
+	for _, t := range m.Types {
+		u.typeIDs = append(u.typeIDs, options.Types.Of(t))
+		u.signatures = append(u.signatures, signature{typesOf(t.Params), typesOf(t.Results)})
+	}
+	uses := u.scan()
+	u.planGlobals(uses)
+	u.planTables(uses)
+	u.markEscapes(uses)
+	order := u.reachableNodes()
+	u.summariseWrites(order)
+	u.planInlining(order)
+	u.listFunctions()
+	u.layOut(uses)
+	u.emitStaticTables()
+	u.planStartup()
+	return u
+}
+
+func (u *Unit) listFunctions() {
+	m := u.module
+	for _, export := range m.Exports {
+		if export.Kind == wasm.KindFunc && u.nodes[export.Index].exportName == "" {
+			u.nodes[export.Index].exportName = export.Name
+		}
+	}
+	for i := range m.Funcs {
+		n, index := &u.nodes[i], uint32(i)
+		if !n.standalone || m.Funcs[i].Imported && n.host == "" {
+			continue
+		}
+		n.symbol = u.numbered("func", index)
+		fn := Function{Symbol: n.symbol, Label: u.funcLabel(index), Size: int(n.size), index: index}
+		if n.host != "" {
+			fn.kind = hostThunk
+		}
+		u.functions = append(u.functions, fn)
+	}
+	u.generate(u.InitSymbol(), initFunction, 0)
+	if u.options.Command {
+		u.generate(MainSymbol, mainFunction, 0)
+		return
+	}
+	adapted := map[uint32]bool{}
+	for _, export := range m.Exports {
+		if export.Kind != wasm.KindFunc {
+			continue
+		}
+		if t := m.Funcs[export.Index].Type; !adapted[u.typeIDs[t]] {
+			adapted[u.typeIDs[t]] = true
+			u.generate(u.AdapterSymbol(t), adapterFunction, t)
+		}
+	}
+}
+
+// generate lists a function that has no body in the module.
+func (u *Unit) generate(symbol string, kind functionKind, index uint32) {
+	u.functions = append(u.functions, Function{Symbol: symbol, Label: symbol, Size: 1, kind: kind, index: index})
 }
 
 // Funcs lists the functions to translate.
@@ -97,7 +177,7 @@ func (u *Unit) Data() []*obj.Symbol { return u.data }
 func (u *Unit) InitSymbol() string { return u.options.Prefix + "init" }
 
 // InstanceSymbol names the instance of a closed unit.
-func (u *Unit) InstanceSymbol() string { return u.options.Prefix + "instance" }
+func (u *Unit) InstanceSymbol() string { return u.instance }
 
 // AdapterSymbol names func(funcref, cells), which calls a function of the given
 // type with arguments from 16-byte cells, and leaves its results in them. Unless
@@ -114,9 +194,38 @@ func (u *Unit) Label(pos uint32) string {
 	if i < 0 || int(pos-funcs[i].Body.Offset) >= len(funcs[i].Body.Code) {
 		return ""
 	}
-	return funcs[i].Name
+	return u.funcLabel(uint32(i))
+}
+
+func (u *Unit) funcLabel(index uint32) string {
+	if name := cmp.Or(u.module.Funcs[index].Name, u.nodes[index].exportName); name != "" {
+		return name
+	}
+	return "func[" + strconv.Itoa(int(index)) + "]"
 }
 
 func (u *Unit) numbered(what string, n uint32) string {
 	return u.options.Prefix + what + strconv.Itoa(int(n))
+}
+
+func typeOf(t wasm.ValType) ssa.Type {
+	switch t {
+	case wasm.I32:
+		return ssa.I32
+	case wasm.F32:
+		return ssa.F32
+	case wasm.F64:
+		return ssa.F64
+	case wasm.V128:
+		return ssa.V128
+	}
+	return ssa.I64
+}
+
+func typesOf(types []wasm.ValType) []ssa.Type {
+	converted := make([]ssa.Type, len(types))
+	for i, t := range types {
+		converted[i] = typeOf(t)
+	}
+	return converted
 }

@@ -1,0 +1,50 @@
+package fromwasm
+
+import (
+	"github.com/ingot-wasm/ingot/ssa"
+)
+
+var twoPointers = []ssa.Type{ssa.I64, ssa.I64}
+
+// startOutside begins a function of the kind that runtime.Protect calls, and
+// returns its parameters. The first serves as the instance, unless that is a symbol.
+func (t *Translator) startOutside() (first, second ssa.Value) {
+	params := t.b.Start(t.f, twoPointers, nil)
+	t.bindInstance(params[0])
+	return params[0], params[1]
+}
+
+// main generates MainSymbol.
+func (t *Translator) main() {
+	t.startOutside()
+	t.b.Call(t.f.Addr(t.unit.InitSymbol()), ssa.HeapAll, nil, t.instance, t.i64(0))
+	t.pickUpCarried()
+	t.callFunction(t.unit.commandEntry())
+	t.b.Return()
+}
+
+// adapter generates the function named by AdapterSymbol.
+func (t *Translator) adapter(typeIndex uint32) {
+	ref, cells := t.startOutside()
+	cell := func(i int) ssa.Mem {
+		return ssa.Mem{Base: cells, Offset: int64(i) * cellSize, Heap: privateHeap, Access: ssa.Free}
+	}
+	sig := &t.unit.signatures[typeIndex]
+	for i, typ := range sig.params {
+		t.push(t.b.Load(ssa.OpLoad, typ, cell(i)))
+	}
+	t.pickUpCarried()
+	t.callReference(ref, sig)
+	for i, result := range t.stack {
+		t.b.Store(cell(i), result)
+	}
+	t.b.Return()
+}
+
+// thunk gives a function of the host the convention of guest code.
+func (t *Translator) thunk(index uint32) {
+	sig := t.signatureOf(index)
+	t.stack = append(t.stack, t.startGuest(sig)...)
+	t.callFunction(index)
+	t.returnFromGuest(len(sig.results))
+}

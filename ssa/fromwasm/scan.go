@@ -1,0 +1,216 @@
+package fromwasm
+
+import (
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/ingot-wasm/ingot/ssa"
+	"github.com/ingot-wasm/ingot/wasm"
+)
+
+// usage is what the code of a module, reachable or not, does with its state.
+type usage struct {
+	globalWrites []int // how many instructions write each global
+	tables       []tableUse
+	referenced   []uint32 // the operands of ref.func, in no order
+	calls        int
+	dispatchers  int  // functions that open with a br_table on their first parameter
+	dataSegments bool // memory.init or data.drop occurs
+}
+
+type tableUse uint8
+
+const (
+	tableRead tableUse = 1 << iota // other than by call_indirect or table.size
+	tableWritten
+)
+
+// Scanning is shared out in batches of functions, among goroutines that each
+// have enough bytes of code to be worth starting.
+const (
+	scanBatch      = 32
+	bytesPerWorker = 32 << 10
+)
+
+// scan reads every function body once, and makes the nodes of the call graph.
+func (u *Unit) scan() *usage {
+	m := u.module
+	u.nodes = make([]node, len(m.Funcs))
+	bytes, bodies := 0, len(m.Funcs)
+	for i := range m.Funcs {
+		bytes += len(m.Funcs[i].Body.Code)
+	}
+	for _, imp := range m.Imports {
+		if imp.Kind == wasm.KindFunc {
+			u.describeImport(imp)
+			bodies--
+		}
+	}
+
+	scanners := make([]*scanner, min(runtime.GOMAXPROCS(0), 1+bytes/bytesPerWorker))
+	var next atomic.Int64
+	var group sync.WaitGroup
+	for i := range scanners {
+		scanners[i] = &scanner{unit: u, usage: usage{globalWrites: make([]int, len(m.Globals)), tables: make([]tableUse, len(m.Tables))}}
+		if i > 0 {
+			group.Go(func() { scanners[i].run(&next) })
+		}
+	}
+	scanners[0].run(&next)
+	group.Wait()
+
+	total := &scanners[0].usage
+	for _, s := range scanners[1:] {
+		total.add(&s.usage)
+	}
+	u.resumable = total.dispatchers > 1 && 2*total.dispatchers >= bodies
+	return total
+}
+
+func (u *Unit) describeImport(imp wasm.Import) {
+	n := &u.nodes[imp.Index]
+	n.writes, n.returns = ssa.HeapAll, true
+	if u.options.Host != nil {
+		n.host = u.options.Host(imp)
+	}
+	if n.host != "" {
+		n.writes = memoryHeap
+	}
+}
+
+func (total *usage) add(part *usage) {
+	for i, writes := range part.globalWrites {
+		total.globalWrites[i] += writes
+	}
+	for i, use := range part.tables {
+		total.tables[i] |= use
+	}
+	total.referenced = append(total.referenced, part.referenced...)
+	total.calls += part.calls
+	total.dispatchers += part.dispatchers
+	total.dataSegments = total.dataSegments || part.dataSegments
+}
+
+// scanner is one goroutine's share of the scan.
+type scanner struct {
+	usage
+	unit   *Unit
+	in     wasm.Instr
+	isLoop []bool // for each open construct
+	sites  []site
+}
+
+func (s *scanner) run(next *atomic.Int64) {
+	funcs := s.unit.module.Funcs
+	for {
+		first := int(next.Add(scanBatch)) - scanBatch
+		if first >= len(funcs) {
+			return
+		}
+		for i := first; i < min(first+scanBatch, len(funcs)); i++ {
+			if !funcs[i].Imported {
+				s.function(&funcs[i], &s.unit.nodes[i])
+			}
+		}
+	}
+}
+
+func (s *scanner) function(fn *wasm.Func, n *node) {
+	in, r := &s.in, wasm.NewReader(fn.Body)
+	s.isLoop, s.sites = s.isLoop[:0], s.sites[:0]
+	var size, loops int32
+	var previous wasm.Opcode
+	var previousIndex uint32
+	opening := true // nothing has branched or called yet
+	for ; r.Next(in); previous, previousIndex = in.Op, in.Index {
+		size++
+		switch in.Op {
+		case wasm.OpLocalGet, wasm.OpLocalSet, wasm.OpLocalTee, wasm.OpI32Const, wasm.OpI64Const:
+		case wasm.OpBlock:
+			s.isLoop = append(s.isLoop, false)
+		case wasm.OpIf:
+			s.isLoop, opening = append(s.isLoop, false), false
+		case wasm.OpLoop:
+			s.isLoop, n.hasLoop = append(s.isLoop, true), true
+			loops++
+		case wasm.OpEnd:
+			last := len(s.isLoop) - 1
+			if last < 0 {
+				n.returns = n.returns || previous != wasm.OpUnreachable
+				break
+			}
+			if s.isLoop[last] {
+				loops--
+			}
+			s.isLoop = s.isLoop[:last]
+		case wasm.OpReturn:
+			n.returns = true
+		case wasm.OpBr, wasm.OpBrIf:
+			n.returns, opening = n.returns || int(in.Index) == len(s.isLoop), false
+		case wasm.OpBrTable:
+			if opening && previous == wasm.OpLocalGet && previousIndex == 0 && in.Labels[0] == 0 && slices.IsSorted(in.Labels) &&
+				len(s.unit.signatures[fn.Type].params) > 0 {
+				n.dispatches = true
+				s.dispatchers++
+				// The loop around a dispatch serves every jump, so it says nothing about trips.
+				clear(s.isLoop)
+				loops = 0
+			}
+			n.returns, opening = n.returns || slices.Contains(in.Labels, uint32(len(s.isLoop))), false
+			size += int32(len(in.Labels) / 4)
+		case wasm.OpCall, wasm.OpCallIndirect:
+			s.sites = append(s.sites, site{
+				offset: in.Offset, target: in.Index, table: in.Index2,
+				indirect: in.Op == wasm.OpCallIndirect, inLoop: loops > 0,
+			})
+			opening = false
+		default:
+			n.writes = joinHeaps(n.writes, s.written(in))
+		}
+	}
+	n.size, n.sites = size, slices.Clone(s.sites)
+	s.calls += len(s.sites)
+}
+
+// written notes what an instruction uses, and returns the class that it writes.
+func (s *scanner) written(in *wasm.Instr) ssa.Heap {
+	switch in.Op {
+	case wasm.OpGlobalSet:
+		s.globalWrites[in.Index]++
+		return s.unit.globalHeap(in.Index)
+	case wasm.OpRefFunc:
+		s.referenced = append(s.referenced, in.Index)
+	case wasm.OpTableGet:
+		s.tables[in.Index] |= tableRead
+	case wasm.OpTableCopy:
+		s.tables[in.Index2] |= tableRead
+		return s.writeTable(in.Index)
+	case wasm.OpTableSet, wasm.OpTableGrow, wasm.OpTableFill:
+		return s.writeTable(in.Index)
+	case wasm.OpTableInit:
+		return s.writeTable(in.Index2)
+	case wasm.OpElemDrop:
+		return privateHeap
+	case wasm.OpDataDrop:
+		s.dataSegments = true
+		return privateHeap
+	case wasm.OpMemoryInit:
+		s.dataSegments = true
+		return memoryHeap
+	case wasm.OpMemoryCopy, wasm.OpMemoryFill:
+		return memoryHeap
+	case wasm.OpMemoryGrow:
+		return memorySizeHeap
+	}
+	if form := operations[in.Op].form; form == formStore || form == formStoreLane {
+		return memoryHeap
+	}
+	return ssa.HeapNone
+}
+
+func (s *scanner) writeTable(index uint32) ssa.Heap {
+	s.tables[index] |= tableWritten
+	return s.unit.tableHeap(index)
+}

@@ -1,0 +1,214 @@
+package fromwasm
+
+import (
+	"encoding/binary"
+
+	"github.com/ingot-wasm/ingot/codegen/obj"
+	"github.com/ingot-wasm/ingot/runtime/abi"
+	"github.com/ingot-wasm/ingot/wasm"
+)
+
+// startup describes the read-only data that instantiation works from. It keeps
+// the code for that small, however many segments there are.
+type startup struct {
+	funcEntries  array // of abi.FuncEntry
+	globalCells  array // of the bytes of the module's own globals
+	elements     array // of instance offsets, as runtime.ElementsCreate takes them
+	linkedFuncs  array // of patches, for elements that are other instances' functions
+	globalValues array // of patches, for elements that are values of imported globals
+
+	firstElement       []uint32 // by element segment: its place in elements
+	elemRuns, dataRuns []run
+	passiveData        []string // by data segment: the symbol of its bytes
+}
+
+// array is a symbol that holds count records.
+type array struct {
+	symbol string
+	count  uint32
+}
+
+// run is a series of active segments to apply. A segment whose offset is known
+// only when instantiating is a run by itself.
+type run struct {
+	array
+	table  uint32
+	offset *wasm.Expr // if it is not in the record
+}
+
+// The records that generated loops read, as 32-bit words.
+const (
+	patchElement = 0 // the index to write, in all the elements
+	patchPointer = 4 // the instance offset of the import's pointer
+	sizeofPatch  = 8
+
+	elemEntryOffset = 0 // in the table
+	elemEntryFirst  = 4 // in all the elements
+	elemEntryCount  = 8
+	sizeofElemEntry = 12
+)
+
+func (u *Unit) planStartup() {
+	u.planFuncEntries()
+	u.planGlobalCells()
+	u.planElements()
+	u.planElemRuns()
+	u.planData()
+}
+
+func (u *Unit) addReadOnly(name string, bytes []byte) *obj.Symbol {
+	symbol := &obj.Symbol{Name: name, Section: obj.ReadOnly, Align: pointerSize, Bytes: bytes}
+	u.data = append(u.data, symbol)
+	return symbol
+}
+
+func (u *Unit) addArray(name string, bytes []byte, recordSize int) array {
+	if len(bytes) == 0 {
+		return array{}
+	}
+	return array{u.addReadOnly(name, bytes).Name, uint32(len(bytes) / recordSize)}
+}
+
+func appendWords(bytes []byte, words ...uint32) []byte {
+	for _, word := range words {
+		bytes = binary.LittleEndian.AppendUint32(bytes, word)
+	}
+	return bytes
+}
+
+func (u *Unit) planFuncEntries() {
+	var bytes []byte
+	var relocs []obj.Reloc
+	for i := range uint32(len(u.module.Funcs)) {
+		if u.hasFuncRef(i) {
+			relocs = append(relocs, obj.Reloc{Target: u.nodes[i].symbol, Offset: uint32(len(bytes)) + abi.FuncEntryCode, Kind: obj.Rel32})
+			bytes = appendWords(bytes, 0, u.funcTypeID(i))
+		}
+	}
+	if len(relocs) > 0 {
+		symbol := u.addReadOnly(u.options.Prefix+"funcs", bytes)
+		symbol.Relocs = relocs
+		u.startup.funcEntries = array{symbol.Name, uint32(len(relocs))}
+	}
+}
+
+func (u *Unit) planGlobalCells() {
+	var bytes []byte
+	for i := range u.globals {
+		if !u.module.Globals[i].Imported {
+			bytes = append(bytes, u.globals[i].initial.bytes[:]...)
+		}
+	}
+	u.startup.globalCells = u.addArray(u.options.Prefix+"globals", bytes, 1)
+}
+
+// needsReferences reports whether a segment's elements exist at run time.
+func (u *Unit) needsReferences(elem *wasm.Elem) bool {
+	return elem.Mode == wasm.Passive || elem.Mode == wasm.Active && u.tables[elem.Table].dynamic
+}
+
+func (u *Unit) planElements() {
+	m, s := u.module, &u.startup
+	s.firstElement = make([]uint32, len(m.Elems))
+	var offsets, linked, globals []byte
+	var count uint32
+	for i := range m.Elems {
+		elem := &m.Elems[i]
+		if !u.needsReferences(elem) {
+			continue
+		}
+		s.firstElement[i] = count
+		for j := range elem.Len() {
+			var offset uint32
+			switch value := u.element(elem, j); {
+			case value.kind == globalConstant:
+				globals = appendWords(globals, count, u.Layout.Globals[value.index])
+			case value.kind == funcConstant && u.isLinked(value.index):
+				linked = appendWords(linked, count, u.Layout.Funcs[value.index])
+			case value.kind == funcConstant:
+				offset = u.Layout.Funcs[value.index]
+			}
+			offsets = appendWords(offsets, offset)
+			count++
+		}
+	}
+	s.elements = u.addArray(u.options.Prefix+"elements", offsets, 4)
+	s.linkedFuncs = u.addArray(u.options.Prefix+"linked_elements", linked, sizeofPatch)
+	s.globalValues = u.addArray(u.options.Prefix+"global_elements", globals, sizeofPatch)
+}
+
+func (u *Unit) planElemRuns() {
+	s := &u.startup
+	var records *obj.Symbol
+	for i := range u.module.Elems {
+		elem := &u.module.Elems[i]
+		if elem.Mode != wasm.Active || !u.needsReferences(elem) {
+			continue
+		}
+		offset, next := u.evaluate(elem.Offset), run{table: elem.Table}
+		if offset.kind != knownConstant {
+			next.offset = &elem.Offset
+		}
+		if !continuesRun(s.elemRuns, next) {
+			next.symbol = u.numbered("elems", uint32(i))
+			s.elemRuns, records = append(s.elemRuns, next), u.addReadOnly(next.symbol, nil)
+		}
+		s.elemRuns[len(s.elemRuns)-1].count++
+		records.Bytes = appendWords(records.Bytes, uint32(offset.bits()), s.firstElement[i], uint32(elem.Len()))
+	}
+}
+
+func continuesRun(runs []run, next run) bool {
+	last := len(runs) - 1
+	return last >= 0 && next.offset == nil && runs[last].offset == nil && runs[last].table == next.table
+}
+
+func (u *Unit) planData() {
+	m, s := u.module, &u.startup
+	var pending []placedData
+	flush := func(next int) {
+		if len(pending) > 0 {
+			name := u.addReadOnly(u.numbered("datas", uint32(next)), encodeDataEntries(pending)).Name
+			s.dataRuns, pending = append(s.dataRuns, run{array: array{name, uint32(len(pending))}}), pending[:0]
+		}
+	}
+	for i := range m.Datas {
+		data := &m.Datas[i]
+		if data.Mode == wasm.Passive {
+			if s.passiveData == nil {
+				s.passiveData = make([]string, len(m.Datas))
+			}
+			s.passiveData[i] = u.addReadOnly(u.numbered("data", uint32(i)), data.Bytes).Name
+		} else if offset := u.evaluate(data.Offset); offset.kind == knownConstant {
+			pending = append(pending, placedData{uint32(offset.bits()), data.Bytes})
+		} else {
+			flush(i)
+			name := u.addReadOnly(u.numbered("data", uint32(i)), data.Bytes).Name
+			s.dataRuns = append(s.dataRuns, run{array: array{name, uint32(len(data.Bytes))}, offset: &data.Offset})
+		}
+	}
+	flush(len(m.Datas))
+}
+
+type placedData struct {
+	offset uint32
+	bytes  []byte
+}
+
+// encodeDataEntries returns an abi.DataEntry for each segment, then their bytes.
+func encodeDataEntries(segments []placedData) []byte {
+	next := len(segments) * abi.SizeofDataEntry
+	size := next
+	for _, segment := range segments {
+		size += len(segment.bytes)
+	}
+	encoded := make([]byte, 0, size)
+	for _, segment := range segments {
+		encoded = appendWords(encoded, uint32(next-len(encoded)), uint32(len(segment.bytes)), segment.offset)
+		next += len(segment.bytes)
+	}
+	for _, segment := range segments {
+		encoded = append(encoded, segment.bytes...)
+	}
+	return encoded
+}

@@ -1,0 +1,156 @@
+package fromwasm
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/ingot-wasm/ingot/codegen/obj"
+	"github.com/ingot-wasm/ingot/ssa"
+	"github.com/ingot-wasm/ingot/wasm"
+)
+
+// tableInfo says which of its two forms a table takes. It may take both.
+type tableInfo struct {
+	// static, for a closed unit's table that nothing writes, serves its calls.
+	static *staticTable
+	// dynamic tables have an abi.Table of references.
+	dynamic bool
+}
+
+// staticTable is read-only data: an absolute code address and a type id for each
+// element. Both are 0 for null.
+type staticTable struct {
+	symbol  string
+	entries []uint32 // a function, or noNode
+	hasNull bool
+}
+
+const (
+	staticEntryCode   = 0
+	staticEntryTypeID = 4
+	staticEntryShift  = 3
+
+	// spareStaticEntries bounds the nulls that a table may add to the file.
+	spareStaticEntries = 1 << 14
+)
+
+// planTables chooses the static tables, and points each indirect call at the
+// group of functions that it can reach.
+func (u *Unit) planTables(uses *usage) {
+	m := u.module
+	u.tables = make([]tableInfo, len(m.Tables))
+	if u.options.Closed {
+		u.findStaticTables(uses)
+	}
+	for i := range u.tables {
+		u.tables[i].dynamic = u.tables[i].static == nil || uses.tables[i]&tableRead != 0
+	}
+	for _, export := range m.Exports {
+		if export.Kind == wasm.KindTable && !u.options.Command {
+			u.tables[export.Index].dynamic = true
+		}
+	}
+
+	groups := u.groupEntries()
+	for i := range m.Funcs {
+		caller := &u.nodes[i]
+		for j := range caller.sites {
+			call := &caller.sites[j]
+			if !call.indirect {
+				continue
+			}
+			if u.tables[call.table].static == nil {
+				caller.writes = ssa.HeapAll
+			}
+			group, found := groups[groupKey{call.table, u.typeIDs[call.target]}]
+			call.target = group
+			if !found {
+				call.target = noNode
+			}
+		}
+	}
+}
+
+func (u *Unit) findStaticTables(uses *usage) {
+	m := u.module
+	spare := uint64(spareStaticEntries)
+	for i := range m.Elems {
+		spare += uint64(m.Elems[i].Len())
+	}
+	for i, table := range m.Tables {
+		if size := table.Limits.Min; table.Elem == wasm.FuncRef && uses.tables[i]&tableWritten == 0 && size <= spare {
+			spare -= size
+			u.tables[i].static = &staticTable{symbol: u.numbered("table", uint32(i)), entries: slices.Repeat([]uint32{noNode}, int(size))}
+		}
+	}
+	for i := range m.Elems {
+		elem := &m.Elems[i]
+		if elem.Mode != wasm.Active || u.tables[elem.Table].static == nil {
+			continue
+		}
+		entries, offset := u.tables[elem.Table].static.entries, u.evaluate(elem.Offset).bits()
+		if offset+uint64(elem.Len()) > uint64(len(entries)) {
+			u.tables[elem.Table].static = nil // instantiation will trap
+			continue
+		}
+		for j := range elem.Len() {
+			entries[int(offset)+j] = noNode
+			if value := u.element(elem, j); value.kind == funcConstant {
+				entries[int(offset)+j] = value.index
+			}
+		}
+	}
+}
+
+type groupKey struct{ table, typeID uint32 }
+
+// groupEntries adds a node for each type in each static table.
+func (u *Unit) groupEntries() map[groupKey]uint32 {
+	groups := map[groupKey]uint32{}
+	lastTable := make([]uint32, len(u.module.Funcs)) // plus one: where each was last seen
+	for i := range u.tables {
+		table := u.tables[i].static
+		if table == nil {
+			continue
+		}
+		table.hasNull = slices.Contains(table.entries, noNode)
+		for _, index := range table.entries {
+			if index == noNode || lastTable[index] == uint32(i+1) {
+				continue
+			}
+			lastTable[index] = uint32(i + 1)
+			key := groupKey{uint32(i), u.funcTypeID(index)}
+			group, found := groups[key]
+			if !found {
+				group = uint32(len(u.nodes))
+				groups[key], u.nodes = group, append(u.nodes, node{})
+			}
+			u.nodes[group].sites = append(u.nodes[group].sites, site{target: index, indirect: true})
+		}
+	}
+	return groups
+}
+
+func (u *Unit) funcTypeID(index uint32) uint32 { return u.typeIDs[u.module.Funcs[index].Type] }
+
+// emitStaticTables leaves out the code of functions that no call can reach:
+// every call that comes to such an entry fails its type check.
+func (u *Unit) emitStaticTables() {
+	for _, info := range u.tables {
+		if info.static == nil {
+			continue
+		}
+		entries := info.static.entries
+		symbol := u.addReadOnly(info.static.symbol, make([]byte, len(entries)<<staticEntryShift))
+		for i, index := range entries {
+			if index == noNode {
+				continue
+			}
+			at := uint32(i) << staticEntryShift
+			binary.LittleEndian.PutUint32(symbol.Bytes[at+staticEntryTypeID:], u.funcTypeID(index))
+			if code := u.nodes[index].symbol; code != "" {
+				symbol.Relocs = append(symbol.Relocs, obj.Reloc{Target: code, Offset: at + staticEntryCode, Kind: obj.Abs32})
+			}
+		}
+	}
+}

@@ -1,6 +1,8 @@
 package image
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/ingot-wasm/ingot/wasm"
@@ -66,6 +68,9 @@ var wasiParams = map[string]string{
 	"sock_send":               "iiiii",
 	"sock_shutdown":           "ii",
 }
+
+// WASINames lists the functions of WASIModule, in order.
+func WASINames() []string { return slices.Sorted(maps.Keys(wasiParams)) }
 
 // Import finds the runtime's implementation of an imported function. The caller
 // must check that the module imports it with the same type.

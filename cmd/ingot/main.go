@@ -12,6 +12,10 @@ import (
 
 // commands lists the subcommands in the order that help shows them.
 var commands = []*command{
+	buildCommand,
+	runCommand,
+	specCommand,
+	diffCommand,
 	versionCommand,
 }
 

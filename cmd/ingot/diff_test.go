@@ -1,0 +1,68 @@
+package main
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/ingot-wasm/ingot/internal/testenv"
+)
+
+var diffModules = map[string]string{
+	"lib.wat":  `(func (export "div") (param i32 i32) (result i32) (i32.div_s (local.get 0) (local.get 1)))`,
+	"app.wat":  `(func (export "_start") unreachable)`,
+	"none.wat": `(memory 1)`,
+	"deep.wat": `(func $f (export "f") (call $f) (call $f))`,
+	// It prints its standard output's inode number, which no two files share.
+	"inode.wat": `(import "wasi_snapshot_preview1" "fd_filestat_get" (func $stat (param i32 i32) (result i32)))
+		(import "wasi_snapshot_preview1" "fd_write" (func $write (param i32 i32 i32 i32) (result i32)))
+		(memory (export "memory") 1) (data (i32.const 0) "\48\00\00\00\08\00\00\00")
+		(func (export "_start")
+			(drop (call $stat (i32.const 1) (i32.const 64)))
+			(drop (call $write (i32.const 1) (i32.const 0) (i32.const 1) (i32.const 8))))`,
+}
+
+func TestDiffCommandLines(t *testing.T) {
+	for _, test := range []struct {
+		args   string
+		status int
+		says   string
+	}{
+		{"diff lib.wat", 0, "no difference in 6 calls"},
+		{"diff lib.wat --rounds 3 --general", 0, "no difference in 3 calls"},
+		{"diff lib.wat -O1 --invoke div -7 0", 0, "no difference in 1 calls (1 trapped)"},
+		{"diff --invoke div lib.wat -7 0x2", 0, "no difference in 1 calls (0 trapped)"},
+		{"diff --oracle compiler app.wat --not-ours", 0, "no difference in output"},
+		{"diff --generate 3 --seed 9", 0, "3 programs"},
+		{"diff -O1 inode.wat $x", exitFailure, "reproduce with:\n  ingot diff --optimize=1 inode.wat '$x'"},
+		{"diff", exitUsage, "no input"},
+		{"diff --oracle jit lib.wat", exitUsage, `"jit"`},
+		{"diff --generate 0", exitUsage, "at least 1"},
+		{"diff --generate 1 lib.wat", exitUsage, "unexpected argument"},
+		{"diff lib.wat 1 2", exitUsage, "need --invoke"},
+		{"diff lib.wat --invoke", exitUsage, "needs an argument"},
+		{"diff lib.wat --invoke mul", exitUsage, `no function named "mul"`},
+		{"diff lib.wat --invoke div 1", exitUsage, "takes 2 arguments, not 1"},
+		{"diff lib.wat --invoke div 1 1.5", exitUsage, `argument 2 of "div": "1.5" is not a value of type i32`},
+		{"diff absent.wasm", exitInconclusive, "absent.wasm"},
+		{"diff --dir absent app.wat", exitInconclusive, `"absent"`},
+		{"diff none.wat", exitInconclusive, "exports no functions"},
+		{"diff deep.wat", exitInconclusive, "ran out of stack"},
+	} {
+		status, stdout, stderr := runWithFiles(t, diffModules, strings.Fields(test.args)...)
+		if status != test.status || !strings.Contains(stdout+stderr, test.says) {
+			t.Errorf("%s: got status %d and %q, want %d and %q", test.args, status, stdout+stderr, test.status, test.says)
+		}
+	}
+}
+
+func TestDiffQuotesForTheShell(t *testing.T) {
+	bash := testenv.Program(t, "bash")
+	for _, word := range []string{"plain", "", "a b", "it's", "$HOME*", "é", "\x1b[2J\n", "\xff"} {
+		quoted := shellWord(word)
+		out, err := exec.CommandContext(t.Context(), bash, "-c", "printf '[%s]' "+quoted).Output()
+		if err != nil || string(out) != "["+word+"]" || strings.Contains(quoted, "\x1b") {
+			t.Errorf("%q was quoted as %q, and read back as %q (error %v)", word, quoted, out, err)
+		}
+	}
+}

@@ -1,0 +1,157 @@
+package machine
+
+import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/ingot-wasm/ingot/wasm"
+	"github.com/ingot-wasm/ingot/wasm/text"
+)
+
+// Value is a WebAssembly value. Bits holds the low half first, and is zero above
+// the type's width. A null reference is zero, and the host's reference n is n+1.
+type Value struct {
+	Type wasm.ValType
+	Bits [2]uint64
+}
+
+// cellSize is the room that any value takes in a global or on its way to a call.
+const cellSize = 16
+
+// NewValue makes a value, ignoring the bits above its type's width.
+func NewValue(t wasm.ValType, low, high uint64) Value {
+	switch t {
+	case wasm.V128:
+		return Value{t, [2]uint64{low, high}}
+	case wasm.I32, wasm.F32:
+		low = uint64(uint32(low))
+	}
+	return Value{t, [2]uint64{low}}
+}
+
+// FromScript converts a script's value, which must not be a pattern.
+func FromScript(v text.Value) Value {
+	switch {
+	case v.Null:
+		return Value{Type: v.Type}
+	case v.Type.IsRef():
+		return NewValue(v.Type, v.Lo+1, 0)
+	}
+	return NewValue(v.Type, v.Lo, v.Hi)
+}
+
+// ParseLiteral reads what Literal writes, and any other number of the text format.
+func ParseLiteral(t wasm.ValType, literal string) (Value, error) {
+	op := t.String() + ".const"
+	switch {
+	case t.IsRef() && literal == "null":
+		return Value{Type: t}, nil
+	case t == wasm.ExternRef:
+		op = "ref.extern"
+	}
+	script, err := text.ParseScript("", fmt.Appendf(nil, `(invoke "" (%s %s))`, op, literal))
+	if err != nil || literal == "" || strings.ContainsAny(literal, "();") || script.Commands[0].Action == nil {
+		example := map[wasm.ValType]string{wasm.V128: `"i32x4 1 2 3 4"`, wasm.FuncRef: "null", wasm.F32: "1.5", wasm.F64: "1.5"}[t]
+		return Value{}, fmt.Errorf("%q is not a value of type %s, such as %s", literal, t, cmp.Or(example, "7"))
+	}
+	return FromScript(script.Commands[0].Action.Args[0]), nil
+}
+
+func fromCell(t wasm.ValType, cell []byte) Value {
+	return NewValue(t, binary.LittleEndian.Uint64(cell), binary.LittleEndian.Uint64(cell[8:]))
+}
+
+func (v Value) appendCell(cells []byte) []byte {
+	return binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(cells, v.Bits[0]), v.Bits[1])
+}
+
+// Bytes returns the value as memory would hold it, padded to 16 bytes.
+func (v Value) Bytes() []byte { return v.appendCell(nil) }
+
+// Lane returns one of the value's lanes of the given number of bits.
+func (v Value) Lane(width, i int) uint64 {
+	return v.Bits[i*width/64] >> (i * width % 64) & (math.MaxUint64 >> (64 - width))
+}
+
+// canonicalNaN has the exponent and the quiet bit of a float of that width.
+func canonicalNaN(width int) uint64 {
+	if width == 32 {
+		return 0x7fc << 20
+	}
+	return 0x7ff8 << 48
+}
+
+// IsCanonicalNaN reports whether a float is a NaN with only its quiet bit set.
+func IsCanonicalNaN(bits uint64, width int) bool { return bits&^(1<<(width-1)) == canonicalNaN(width) }
+
+// IsArithmeticNaN reports whether a float is a quiet NaN.
+func IsArithmeticNaN(bits uint64, width int) bool {
+	return bits&canonicalNaN(width) == canonicalNaN(width)
+}
+
+// FormatFloat writes a float as the text format does, so that no bit is lost.
+func FormatFloat(bits uint64, width int) string {
+	x, fraction := math.Float64frombits(bits), bits&(1<<52-1)
+	if width == 32 {
+		x, fraction = float64(math.Float32frombits(uint32(bits))), bits&(1<<23-1)
+	}
+	sign := strings.Repeat("-", int(bits>>(width-1)))
+	switch {
+	case IsCanonicalNaN(bits, width):
+		return sign + "nan"
+	case math.IsNaN(x):
+		return fmt.Sprintf("%snan:%#x", sign, fraction)
+	case math.IsInf(x, 0):
+		return sign + "inf"
+	}
+	return strconv.FormatFloat(x, 'g', -1, width)
+}
+
+// Literal writes the value without its type.
+func (v Value) Literal() string {
+	low := v.Bits[0]
+	switch {
+	case v.Type == wasm.I32:
+		return strconv.Itoa(int(int32(low)))
+	case v.Type == wasm.I64:
+		return strconv.FormatInt(int64(low), 10)
+	case v.Type == wasm.F32:
+		return FormatFloat(low, 32)
+	case v.Type == wasm.F64:
+		return FormatFloat(low, 64)
+	case v.Type == wasm.V128:
+		return fmt.Sprintf("i32x4 0x%08x 0x%08x 0x%08x 0x%08x", v.Lane(32, 0), v.Lane(32, 1), v.Lane(32, 2), v.Lane(32, 3))
+	case low == 0:
+		return "null"
+	}
+	return strconv.FormatUint(low-1, 10)
+}
+
+// String writes the value as a script does.
+func (v Value) String() string {
+	switch {
+	case !v.Type.IsRef():
+		return fmt.Sprintf("(%s.const %s)", v.Type, v.Literal())
+	case v.Bits[0] == 0:
+		return fmt.Sprintf("(ref.null %s)", strings.TrimSuffix(v.Type.String(), "ref"))
+	case v.Type == wasm.FuncRef:
+		return "(ref.func)"
+	}
+	return fmt.Sprintf("(ref.extern %s)", v.Literal())
+}
+
+// FormatValues writes a list of values, or of patterns for them.
+func FormatValues[T fmt.Stringer](values []T) string {
+	if len(values) == 0 {
+		return "no values"
+	}
+	parts := make([]string, len(values))
+	for i, v := range values {
+		parts[i] = v.String()
+	}
+	return strings.Join(parts, " ")
+}

@@ -74,6 +74,16 @@ func TestSettingsEncoding(t *testing.T) {
 	}
 }
 
+func TestDirNames(t *testing.T) {
+	for dir, want := range map[Dir]string{
+		{Host: "."}: "/", {Host: "./"}: "/", {"x", "."}: "/", {Host: "./data/"}: "data", {"x", "/tmp/"}: "/tmp", {Host: "../up"}: "../up",
+	} {
+		if got := dir.Name(); got != want {
+			t.Errorf("%+v is named %q, want %q", dir, got, want)
+		}
+	}
+}
+
 func TestBadSettings(t *testing.T) {
 	for want, settings := range map[string]Settings{
 		`"X" is not of the form`:  {Env: []string{"X"}},

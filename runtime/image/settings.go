@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"fmt"
+	"path"
 	"strings"
 
 	"github.com/ingot-wasm/ingot/codegen/obj"
@@ -42,6 +43,17 @@ type Dir struct {
 	Host, Guest string
 }
 
+// Name is the directory's name as the guest is told it. Guests match names as
+// text: wasi-libc misses "data/", Go misses "./data", and Go finds nothing in
+// ".", which to wasi-libc is another way to write "/".
+func (d Dir) Name() string {
+	name := path.Clean(cmp.Or(d.Guest, d.Host))
+	if name == "." {
+		return "/"
+	}
+	return name
+}
+
 // Symbol encodes the settings as abi.SettingsSymbol.
 func (s Settings) Symbol() (*obj.Symbol, error) {
 	env, err := distinctVariables(s.Env)
@@ -65,7 +77,7 @@ func (s Settings) Symbol() (*obj.Symbol, error) {
 		if dir.Host == "" {
 			return nil, fmt.Errorf("directory granted as %q has an empty host path", dir.Guest)
 		}
-		texts = append(texts, dir.Host, cmp.Or(dir.Guest, dir.Host))
+		texts = append(texts, dir.Host, dir.Name())
 	}
 	for _, text := range append(texts, env...) {
 		if strings.Contains(text, "\x00") {

@@ -124,15 +124,15 @@ func (p *parser) declareField() {
 		p.bind(&p.elems, p.optionalID())
 	case "data":
 		p.bind(&p.datas, p.optionalID())
-	case "func", "global", "table", "memory":
-		kind := kinds[keyword]
-		p.bind(p.space(kind), p.optionalID())
-		if kind == wasm.KindTable || kind == wasm.KindMemory {
-			p.declareInlineSegment()
-		} else if kind == wasm.KindFunc {
-			p.skipFunc(start)
-			return
-		}
+	case "global":
+		p.bind(&p.globals, p.optionalID())
+	case "table", "memory":
+		p.bind(p.space(kinds[keyword]), p.optionalID())
+		p.declareInlineSegment()
+	case "func":
+		p.bind(&p.funcs, p.optionalID())
+		p.skipFunc(start)
+		return
 	}
 	p.skipToClose(start)
 }

@@ -1,6 +1,10 @@
 package text
 
-import "github.com/ingot-wasm/ingot/wasm"
+import (
+	"encoding/binary"
+
+	"github.com/ingot-wasm/ingot/wasm"
+)
 
 // typeTable holds a module's types: those that it defines, then one for each
 // other signature that it writes out.
@@ -14,10 +18,10 @@ type typeTable struct {
 
 // typeKey is a cheap stand-in for FuncType.String.
 func typeKey(t wasm.FuncType) string {
-	key := make([]rune, 0, 16)
+	key := make([]byte, 0, 16)
 	for _, list := range [][]wasm.ValType{t.Params, t.Results} {
 		for _, typ := range list {
-			key = append(key, rune(typ))
+			key = binary.AppendUvarint(key, uint64(typ))
 		}
 		key = append(key, 0)
 	}

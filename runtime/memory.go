@@ -55,13 +55,31 @@ func MemoryGrow(m *abi.Memory, delta uint64) int64 {
 			return -1
 		}
 		m.Size += uint64(size)
-		// Allocators grow in small steps and touch each, so the huge page that
-		// this step completes was faulted in as small ones.
-		if boundary := alignUp(end, hugePageSize); end < boundary && boundary <= end+size && boundary-hugePageSize >= m.Base {
-			syscall3(sysMadvise, boundary-hugePageSize, hugePageSize, adviseCollapse)
+		if old != 0 {
+			keepPagesHuge(m.Base, end, end+size)
 		}
 	}
 	return int64(old / abi.PageSize)
+}
+
+// keepPagesHuge follows a memory's growth from oldEnd to end. Linux gives a huge
+// page only to a range that is accessible whole when it is first touched, and
+// allocators grow in small steps and touch each. So a range is faulted in whole
+// when growth enters it, which also saves 511 faults, and merged when growth leaves it.
+func keepPagesHuge(base, oldEnd, end uintptr) {
+	if left := oldEnd &^ (hugePageSize - 1); base <= left && left < oldEnd && left+hugePageSize <= end {
+		syscall3(sysMadvise, left, hugePageSize, adviseCollapse)
+	}
+	if entered := end &^ (hugePageSize - 1); oldEnd <= entered && entered < end {
+		// No guest code runs while the bytes past the end are open.
+		beyond := entered + hugePageSize - end
+		syscall3(sysMprotect, end, beyond, protReadWrite)
+		*(*byte)(pointer(entered)) = 0
+		if syscall3(sysMprotect, end, beyond, protNone) < 0 {
+			warn("ingot runtime: cannot guard the linear memory\n")
+			crash()
+		}
+	}
 }
 
 // DataInit copies active data segments into a memory, in order.

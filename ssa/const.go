@@ -4,7 +4,7 @@ import "slices"
 
 // pools holds what instructions refer to by number, because it does not fit Aux.
 type pools struct {
-	scalars  [V128]map[int64]Value
+	scalars  scalarTable
 	vectorOf map[[16]byte]Value
 	symbolOf map[string]Value
 
@@ -15,9 +15,7 @@ type pools struct {
 }
 
 func (p *pools) reset() {
-	for t := I32; t < V128; t++ {
-		p.scalars[t] = emptied(p.scalars[t])
-	}
+	p.scalars.reset()
 	p.vectorOf, p.symbolOf = emptied(p.vectorOf), emptied(p.symbolOf)
 	p.vectors, p.symbols, p.tables = p.vectors[:0], p.symbols[:0], p.tables[:0]
 	p.results = append(p.results[:0], nil)
@@ -41,12 +39,14 @@ func (f *Func) Const(t Type, bits int64) Value {
 	case V128:
 		return f.VectorConst([16]byte{})
 	}
-	v := f.pools.scalars[t][bits]
-	if v == 0 {
-		v = f.New(OpConst, t)
-		f.At(v).Aux = bits
-		f.pools.scalars[t][bits] = v
+	slot := f.pools.scalars.find(t, bits)
+	if slot.value != 0 {
+		return slot.value
 	}
+	v := f.New(OpConst, t)
+	f.At(v).Aux = bits
+	*slot = scalarSlot{bits, v, t}
+	f.pools.scalars.added()
 	return v
 }
 

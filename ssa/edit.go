@@ -77,7 +77,6 @@ func (f *Func) InsertBeforeTerminator(b Block, v Value) {
 func (f *Func) RemoveUselessPhis() {
 	// A phi that must stay has two distinct operands as witnesses. It can only
 	// become useless when one of those is replaced.
-	var watchers map[Value][]Value
 	work := f.worklist[:0]
 	order := f.Order()
 	for i := len(order) - 1; i >= 0; i-- {
@@ -95,6 +94,8 @@ func (f *Func) RemoveUselessPhis() {
 	}
 	if kept == len(work) {
 		work = work[:0]
+	} else {
+		f.watchers.reset(f.NumValues())
 	}
 	for len(work) > 0 {
 		phi := work[len(work)-1]
@@ -104,20 +105,44 @@ func (f *Func) RemoveUselessPhis() {
 		}
 		first, second := f.simplifyPhi(phi)
 		if second == 0 {
-			work = append(work, watchers[phi]...)
+			work = f.watchers.appendTo(work, phi)
 			continue
 		}
 		for _, witness := range [...]Value{first, second} {
 			if f.At(witness).Op == OpPhi {
-				if watchers == nil {
-					watchers = map[Value][]Value{}
-				}
-				watchers[witness] = append(watchers[witness], phi)
+				f.watchers.add(witness, phi)
 			}
 		}
 	}
 	f.worklist = work
 	f.Sweep()
+}
+
+// watchLists holds a list of values for each value.
+type watchLists struct {
+	heads []int32 // by value, into links; 0 ends a list
+	links []watchLink
+}
+
+type watchLink struct {
+	watcher Value
+	next    int32
+}
+
+func (w *watchLists) reset(values int) {
+	w.heads, w.links = Cleared(w.heads, values), append(w.links[:0], watchLink{})
+}
+
+func (w *watchLists) add(watched, watcher Value) {
+	w.links = append(w.links, watchLink{watcher, w.heads[watched]})
+	w.heads[watched] = int32(len(w.links) - 1)
+}
+
+func (w *watchLists) appendTo(list []Value, watched Value) []Value {
+	for i := w.heads[watched]; i != 0; i = w.links[i].next {
+		list = append(list, w.links[i].watcher)
+	}
+	return list
 }
 
 // simplifyPhi returns two distinct operands of phi other than itself, or

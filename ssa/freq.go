@@ -19,6 +19,10 @@ const (
 	callWeight     = 0.7 // leads straight to a call
 )
 
+// negligibleHint is the probability below which an edge, such as one that
+// unwinds the stack, does not save its block from being doomed.
+const negligibleHint = 1.0 / 1000
+
 // Bounds that keep estimates finite, and comparable, in any graph.
 const (
 	maxTrips     = 32
@@ -41,7 +45,7 @@ func (fr *Frequencies) Edge(b Block, succ int) float32 { return fr.block[b] * fr
 // Pred returns how often a predecessor edge is taken.
 func (fr *Frequencies) Pred(e Edge) float32 { return fr.Edge(e.Block, int(e.Index)) }
 
-// Doomed reports whether every path from b soon ends in a trap.
+// Doomed reports whether every likely path from b soon ends in a trap.
 func (fr *Frequencies) Doomed(b Block) bool { return fr.doomed[b] }
 
 // Frequencies returns the estimates for the current graph.
@@ -65,9 +69,15 @@ func (fr *Frequencies) findDoomed(f *Func) {
 	for i := len(order) - 1; i >= 0; i-- {
 		data := f.blocks[order[i]]
 		doomed := len(data.Succs) > 0 || f.At(data.Terminator()).Op == OpTrap
+		usual := len(data.Succs)
 		for _, succ := range data.Succs {
-			doomed = doomed && fr.doomed[succ.Block]
+			if succ.Hint > 0 && succ.Hint < negligibleHint {
+				usual--
+			} else {
+				doomed = doomed && fr.doomed[succ.Block]
+			}
 		}
+		doomed = doomed && (usual > 0 || len(data.Succs) == 0)
 		fr.doomed[order[i]] = doomed
 	}
 }

@@ -74,6 +74,7 @@ type Func struct {
 	analyses analyses
 	uses     Uses
 	worklist []Value
+	watchers watchLists
 }
 
 // Reset empties the function, leaving an entry block without instructions.

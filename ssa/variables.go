@@ -189,7 +189,30 @@ func (r *Reaching) solve() {
 		}
 	}
 	r.frontier.restore()
+	r.breaks = r.breaks[:0]
+}
 
+// nearestPoint returns the closest point that dominates b, or 0. It is usually a
+// few steps up the tree; only for one that is not are the points sorted.
+func (r *Reaching) nearestPoint(b Block) Block {
+	const maxSteps = 12
+	for range maxSteps {
+		if b == 0 || r.states[b].stamp == r.stamp {
+			return b
+		}
+		b = r.dom.Parent(b)
+	}
+	if b == 0 {
+		return 0
+	}
+	if len(r.breaks) == 0 {
+		r.findBreaks()
+	}
+	pre := r.dom.nodes[b].pre
+	return r.breaks[sort.Search(len(r.breaks), func(i int) bool { return r.breaks[i].from > pre })-1].block
+}
+
+func (r *Reaching) findBreaks() {
 	nodes := r.dom.nodes
 	slices.SortFunc(r.points, func(a, b Block) int { return cmp.Compare(nodes[a].pre, nodes[b].pre) })
 	r.breaks, r.open = append(r.breaks[:0], reachBreak{}), append(r.open[:0], 0)
@@ -210,11 +233,7 @@ func (r *Reaching) closeBefore(position int32) {
 }
 
 func (r *Reaching) atExit(b Block) Value {
-	if b != 0 {
-		pre := r.dom.nodes[b].pre
-		b = r.breaks[sort.Search(len(r.breaks), func(i int) bool { return r.breaks[i].from > pre })-1].block
-	}
-	switch {
+	switch b = r.nearestPoint(b); {
 	case b == 0:
 		return r.f.Const(r.typ, 0)
 	case r.states[b].def != 0:

@@ -30,7 +30,10 @@ func (r *Reader) Next(in *Instr) bool {
 		return false
 	}
 	code := r.data[r.pos]
-	*in = Instr{Op: plainOps[code], Offset: r.offset(), Labels: in.Labels[:0]}
+	// Assigning a whole Instr would go through a temporary, at twice the cost.
+	in.Op, in.Align, in.Lane, in.Offset = plainOps[code], 0, 0, r.offset()
+	in.Index, in.Index2, in.MemOffset, in.Bits, in.V128 = 0, 0, 0, 0, [16]byte{}
+	in.Type, in.Block, in.Labels = 0, BlockType{}, in.Labels[:0]
 	r.pos++
 	if in.Op == OpInvalid {
 		in.Op = r.prefixed(code, in.Offset)

@@ -1,8 +1,6 @@
 package fromwasm
 
-import (
-	"github.com/ingot-wasm/ingot/ssa"
-)
+import "github.com/ingot-wasm/ingot/ssa"
 
 var twoPointers = []ssa.Type{ssa.I64, ssa.I64}
 
@@ -14,7 +12,7 @@ func (t *Translator) startOutside() (first, second ssa.Value) {
 	return params[0], params[1]
 }
 
-// main generates MainSymbol.
+// main generates abi.MainSymbol.
 func (t *Translator) main() {
 	t.startOutside()
 	t.b.Call(t.f.Addr(t.unit.InitSymbol()), ssa.HeapAll, nil, t.instance, t.i64(0))

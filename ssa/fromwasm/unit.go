@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/ingot-wasm/ingot/codegen/obj"
+	"github.com/ingot-wasm/ingot/runtime/abi"
 	"github.com/ingot-wasm/ingot/ssa"
 	"github.com/ingot-wasm/ingot/wasm"
 )
@@ -26,13 +27,10 @@ type Options struct {
 	// first, and of the guest's state it touches only the bytes of its memory.
 	Host        func(wasm.Import) string
 	HostContext string
-	// Command adds MainSymbol to a closed unit that exports "_start". Nothing
+	// Command adds abi.MainSymbol to a closed unit that exports "_start". Nothing
 	// else is then reachable from outside, and a trap ends the process.
 	Command bool
 }
-
-// MainSymbol instantiates and runs a command. It ignores its two arguments.
-const MainSymbol = "ingot.main"
 
 // TypeIDs numbers signatures from 1, equal ones alike. Its zero value is ready
 // for use, by one NewUnit at a time.
@@ -146,7 +144,7 @@ func (u *Unit) listFunctions() {
 	}
 	u.generate(u.InitSymbol(), initFunction, 0)
 	if u.options.Command {
-		u.generate(MainSymbol, mainFunction, 0)
+		u.generate(abi.MainSymbol, mainFunction, 0)
 		return
 	}
 	adapted := map[uint32]bool{}

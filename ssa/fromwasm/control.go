@@ -154,7 +154,6 @@ func (t *Translator) end() {
 		t.arrive(fr)
 	}
 	t.frames = t.frames[:len(t.frames)-1]
-	t.body.resumeFrames = min(t.body.resumeFrames, len(t.frames))
 	if fr.op == wasm.OpCall {
 		t.leave(len(fr.results))
 	}
@@ -185,11 +184,8 @@ func (t *Translator) brIf(in *wasm.Instr) {
 
 func (t *Translator) brTable(in *wasm.Instr) {
 	index, from := t.pop(), t.b.Current()
-	if t.body.resumes {
-		t.body.resumeFrames = len(t.frames)
-	}
-	resumes, loop := t.body.resumes, t.body.loop
-	t.body.resumes, t.body.loop = false, 0
+	resumes, loop := t.body.opening, t.body.loop
+	t.body.opening, t.body.resumes, t.body.loop = false, t.body.resumes || resumes, 0
 	if k, known := t.unsigned(index); known && loop == 0 {
 		t.br(t.frameAt(in.Labels[min(int(k), len(in.Labels)-1)]))
 		return

@@ -82,7 +82,7 @@ func (t *Translator) resume(index ssa.Value) {
 // hintUnwinding follows a br_if. In a function that resumes, one that tests what
 // a call returned is there to unwind the stack.
 func (t *Translator) hintUnwinding(from ssa.Block, cond ssa.Value) {
-	if t.body.resumeFrames > 0 && t.f.At(cond).Op == ssa.OpCall {
+	if t.body.resumes && t.f.At(cond).Op == ssa.OpCall {
 		t.f.SetHint(from, 0, rare)
 	}
 }
@@ -90,7 +90,7 @@ func (t *Translator) hintUnwinding(from ssa.Block, cond ssa.Value) {
 // hintUnresumable precedes a call. Ordinary calls are followed by a point to
 // resume at, which an if cannot hold: a call there grows the stack or panics.
 func (t *Translator) hintUnresumable() {
-	if fr := t.frameAt(0); t.body.resumeFrames > 0 && fr.op == wasm.OpIf && fr.test != 0 {
+	if fr := t.frameAt(0); t.body.resumes && fr.op == wasm.OpIf && fr.test != 0 {
 		t.f.SetHint(fr.test, 0, rare)
 	}
 }

@@ -7,6 +7,34 @@ import (
 	"github.com/ingot-wasm/ingot/wasm"
 )
 
+// variablePool hands the variables of finished inlined bodies to later ones.
+// Each variable can cost a walk over the function's graph, so their number must
+// not grow with the number of calls.
+type variablePool struct {
+	inUse []local // of the bodies being read, outermost first
+	spare [ssa.V128 + 1][]ssa.Var
+}
+
+type local struct {
+	variable ssa.Var
+	typ      ssa.Type
+}
+
+func (p *variablePool) reset() {
+	p.inUse = p.inUse[:0]
+	for typ := range p.spare {
+		p.spare[typ] = p.spare[typ][:0]
+	}
+}
+
+// release gives up the variables in use from first onwards.
+func (p *variablePool) release(first int) {
+	for _, l := range p.inUse[first:] {
+		p.spare[l.typ] = append(p.spare[l.typ], l.variable)
+	}
+	p.inUse = p.inUse[:first]
+}
+
 // sparseLocals serves a function that declares more locals than its code could
 // mention: a few bytes can declare thousands. Those get variables on first use.
 // Such a function is never inlined.
@@ -33,7 +61,7 @@ func (t *Translator) declareLocals(fn *wasm.Func) {
 	}
 	if !hasDenseLocals(fn) {
 		t.sparse = sparseLocals{vars: map[uint32]ssa.Var{}}
-		end := t.body.denseLocals
+		end := uint32(len(params))
 		for _, run := range fn.Locals {
 			end += run.Count
 			t.sparse.ends = append(t.sparse.ends, end)
@@ -43,34 +71,38 @@ func (t *Translator) declareLocals(fn *wasm.Func) {
 	for _, run := range fn.Locals {
 		typ := typeOf(run.Type)
 		for range run.Count {
-			// A variable is zero at the entry, but an inlined body may run again.
-			if local := t.declareLocal(typ); len(t.callers) > 0 {
-				t.b.Set(local, t.f.Const(typ, 0))
+			// A variable is zero only at the entry of the outermost function.
+			if variable := t.declareLocal(typ); len(t.callers) > 0 {
+				t.b.Set(variable, t.f.Const(typ, 0))
 			}
 		}
 	}
 }
 
 func (t *Translator) declareLocal(typ ssa.Type) ssa.Var {
-	local := t.b.NewVar(typ)
-	t.body.firstLocal = local - ssa.Var(t.body.denseLocals)
-	t.body.denseLocals++
-	return local
+	p, l := &t.variables, local{typ: typ}
+	if last := len(p.spare[typ]) - 1; last >= 0 {
+		l.variable, p.spare[typ] = p.spare[typ][last], p.spare[typ][:last]
+	} else {
+		l.variable = t.b.NewVar(typ)
+	}
+	p.inUse = append(p.inUse, l)
+	return l.variable
 }
 
 func (t *Translator) local(index uint32) ssa.Var {
-	if index < t.body.denseLocals {
-		return t.body.firstLocal + ssa.Var(index)
+	if i := t.body.firstLocal + int(index); i < len(t.variables.inUse) {
+		return t.variables.inUse[i].variable
 	}
 	return t.sparseLocal(index)
 }
 
 func (t *Translator) sparseLocal(index uint32) ssa.Var {
-	local, found := t.sparse.vars[index]
+	variable, found := t.sparse.vars[index]
 	if !found {
 		run := sort.Search(len(t.sparse.ends), func(i int) bool { return t.sparse.ends[i] > index })
-		local = t.b.NewVar(typeOf(t.body.fn.Locals[run].Type))
-		t.sparse.vars[index] = local
+		variable = t.b.NewVar(typeOf(t.body.fn.Locals[run].Type))
+		t.sparse.vars[index] = variable
 	}
-	return local
+	return variable
 }

@@ -25,6 +25,7 @@ type Translator struct {
 	frames  []frame
 	// dispatchTargets holds the tables of the open frames that dispatch.
 	dispatchTargets []ssa.Block
+	variables       variablePool
 	sparse          sparseLocals
 
 	in, ahead       wasm.Instr
@@ -35,18 +36,15 @@ type Translator struct {
 
 // body is the state of reading one function's code.
 type body struct {
-	reader wasm.Reader
-	fn     *wasm.Func
-	sites  []site // from the next call onwards
-	frame  int    // the index of its outermost frame
-	// Local i is variable firstLocal+i if it is below denseLocals.
-	firstLocal  ssa.Var
-	denseLocals uint32
-	// resumeFrames counts the frames that were open at the br_table by which
-	// the function resumes, and still are.
-	resumeFrames int
-	resumes      bool // that br_table is still to come
-	loop         int  // the index of a loop frame whose dispatch comes next, or 0
+	reader     wasm.Reader
+	fn         *wasm.Func
+	sites      []site // from the next call onwards
+	frame      int    // the index of its outermost frame
+	firstLocal int    // in variables.inUse
+	// opening is set until the br_table by which the function resumes, if it
+	// has one, and resumes from then on.
+	opening, resumes bool
+	loop             int // the index of a loop frame whose dispatch comes next, or 0
 }
 
 // Translate resets f and fills it with fn, one of u.Funcs.
@@ -54,6 +52,7 @@ func (t *Translator) Translate(u *Unit, fn Function, f *ssa.Func) {
 	f.Reset(fn.Symbol)
 	t.unit, t.module, t.f, t.instantiating = u, u.module, f, false
 	t.stack, t.frames, t.callers, t.dispatchTargets = t.stack[:0], t.frames[:0], t.callers[:0], t.dispatchTargets[:0]
+	t.variables.reset()
 	switch fn.kind {
 	case guestFunction:
 		t.guest(fn.index)
@@ -91,7 +90,7 @@ func (t *Translator) enter(index uint32) {
 	fn, n := &t.module.Funcs[index], &t.unit.nodes[index]
 	t.body = body{
 		reader: wasm.NewReader(fn.Body), fn: fn, sites: n.sites, frame: len(t.frames),
-		resumes: t.unit.resumable && n.dispatches,
+		firstLocal: len(t.variables.inUse), opening: t.unit.resumable && n.dispatches,
 	}
 	t.declareLocals(fn)
 	t.frames = append(t.frames, frame{op: wasm.OpCall, height: len(t.stack), results: t.signatureOf(index).results})
@@ -100,6 +99,7 @@ func (t *Translator) enter(index uint32) {
 // leave follows the end of a function's code.
 func (t *Translator) leave(results int) {
 	if last := len(t.callers) - 1; last >= 0 {
+		t.variables.release(t.body.firstLocal)
 		t.body, t.callers = t.callers[last], t.callers[:last]
 	} else if t.b.Current() != 0 {
 		t.returnFromGuest(results)

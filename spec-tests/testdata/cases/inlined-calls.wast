@@ -1,0 +1,36 @@
+;; Catches inlined bodies that see stale locals, disturb their caller's operands
+;; or labels, or turn endless recursion into a loop.
+(module
+  (func $fresh (param $x i32) (result i32) (local $seen i32)
+    (if (local.get $x) (then (local.set $seen (i32.add (local.get $seen) (local.get $x)))))
+    (local.get $seen))
+  (func $swap (param i32 i64) (result i64 i32)
+    (i32.const 99)
+    (if (local.get 0) (then (return (local.get 1) (local.get 0))))
+    (br_table 0 0 (i64.const -1) (i32.const -1) (local.get 0)))
+  (func $twice (param i32) (result i32) (local i32)
+    (local.set 1 (call $fresh (local.get 0)))
+    (i32.add (call $fresh (local.get 0)) (local.get 1)))
+  (func $fail (result i32) (unreachable))
+  (func $maybe (param i32) (result i32) (br_if 0 (i32.const 6) (local.get 0)) (drop) (unreachable))
+
+  (func (export "loop") (param $n i32) (result i32) (local $sum i32)
+    (loop $again
+      (local.set $sum (i32.add (local.get $sum) (call $twice (i32.and (local.get $n) (i32.const 1)))))
+      (br_if $again (local.tee $n (i32.sub (local.get $n) (i32.const 1)))))
+    (local.get $sum))
+  (func (export "operands") (param i32) (result i32 i64 i32) (i32.const 5) (call $swap (local.get 0) (i64.const 7)))
+  (func (export "fail") (param i32) (result i32)
+    (if (result i32) (local.get 0) (then (call $fail)) (else (i32.const 3))))
+  (func (export "maybe") (param i32) (result i32) (i32.add (call $maybe (local.get 0)) (i32.const 1)))
+  (func $ping (export "ping") (call $pong))
+  (func $pong (call $ping)))
+
+(assert_return (invoke "loop" (i32.const 9)) (i32.const 10))
+(assert_return (invoke "operands" (i32.const 2)) (i32.const 5) (i64.const 7) (i32.const 2))
+(assert_return (invoke "operands" (i32.const 0)) (i32.const 5) (i64.const -1) (i32.const -1))
+(assert_return (invoke "fail" (i32.const 0)) (i32.const 3))
+(assert_trap (invoke "fail" (i32.const 1)) "unreachable")
+(assert_return (invoke "maybe" (i32.const 1)) (i32.const 7))
+(assert_trap (invoke "maybe" (i32.const 0)) "unreachable")
+(assert_exhaustion (invoke "ping") "call stack exhausted")

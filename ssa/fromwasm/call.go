@@ -105,7 +105,9 @@ func (t *Translator) site(in *wasm.Instr) *site {
 }
 
 func (t *Translator) call(in *wasm.Instr) {
-	t.hintUnresumable()
+	if t.body.resumes {
+		t.hintUnresumable(in.Index)
+	}
 	if t.site(in).inline {
 		t.callers = append(t.callers, t.body)
 		t.enter(in.Index)

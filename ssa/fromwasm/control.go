@@ -23,6 +23,7 @@ type frame struct {
 
 // The probabilities that hints give to an edge.
 const (
+	seldom   = 1.0 / 10
 	unlikely = 1.0 / 100
 	rare     = 1.0 / 2000
 )
@@ -152,6 +153,9 @@ func (t *Translator) end() {
 			t.jump(fr.label)
 		}
 		t.arrive(fr)
+		if fr.op == wasm.OpBlock {
+			t.body.lastLabel = fr.label
+		}
 	}
 	t.frames = t.frames[:len(t.frames)-1]
 	if fr.op == wasm.OpCall {

@@ -87,10 +87,28 @@ func (t *Translator) hintUnwinding(from ssa.Block, cond ssa.Value) {
 	}
 }
 
-// hintUnresumable precedes a call. Ordinary calls are followed by a point to
-// resume at, which an if cannot hold: a call there grows the stack or panics.
-func (t *Translator) hintUnresumable() {
-	if fr := t.frameAt(0); t.body.resumes && fr.op == wasm.OpIf && fr.test != 0 {
+// hintUnresumable precedes a call in a function that resumes. An ordinary call
+// passes where to start, and is followed by a point to resume at, which an if
+// cannot hold. A call in an if grows the stack or panics, and one that passes
+// nothing is a write barrier, which runs only while the collector does.
+func (t *Translator) hintUnresumable(callee uint32) {
+	if fr := t.frameAt(0); fr.op == wasm.OpIf && fr.test != 0 {
 		t.f.SetHint(fr.test, 0, rare)
+	} else if len(t.signatureOf(callee).params) == 0 && t.body.lastLabel != 0 {
+		t.hintWaysInto(t.body.lastLabel, seldom)
+		t.body.lastLabel = 0
+	}
+}
+
+// hintWaysInto hints the branches that lead to a block by way of one jump.
+func (t *Translator) hintWaysInto(block ssa.Block, probability float32) {
+	for _, pred := range t.f.Block(block).Preds {
+		between := t.f.Block(pred.Block)
+		if len(between.Preds) != 1 || len(between.Succs) != 1 {
+			continue
+		}
+		if edge := between.Preds[0]; t.f.Terminator(edge.Block).Op == ssa.OpBranch {
+			t.f.SetHint(edge.Block, int(edge.Index), probability)
+		}
 	}
 }

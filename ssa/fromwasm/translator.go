@@ -38,9 +38,10 @@ type Translator struct {
 type body struct {
 	reader     wasm.Reader
 	fn         *wasm.Func
-	sites      []site // from the next call onwards
-	frame      int    // the index of its outermost frame
-	firstLocal int    // in variables.inUse
+	sites      []site    // from the next call onwards
+	frame      int       // the index of its outermost frame
+	firstLocal int       // in variables.inUse
+	lastLabel  ssa.Block // of the block that ended last
 	// opening is set until the br_table by which the function resumes, if it
 	// has one, and resumes from then on.
 	opening, resumes bool

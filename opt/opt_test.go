@@ -4,6 +4,7 @@ import (
 	"flag"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -93,12 +94,34 @@ func randomPasses(seed uint64) []string {
 	return names
 }
 
+// materialiseFloats imitates selection, with an instruction before each use of
+// a floating-point constant.
+func materialiseFloats(f *ssa.Func) {
+	f.Ops = testOps
+	for _, b := range f.Order() {
+		insts := slices.Clone(f.Block(b).Insts)
+		f.Block(b).Insts = nil
+		for _, v := range insts {
+			for i, arg := range f.At(v).Args {
+				if def := f.At(arg); def.IsConst() && def.Type.IsFloat() {
+					f.At(v).Args[i] = f.New(ssa.FirstMachineOp, def.Type, f.Const(def.Type, def.Aux&1))
+					f.Append(b, f.At(v).Args[i])
+				}
+			}
+			f.Append(b, v)
+		}
+	}
+}
+
 func TestRandomFunctionsKeepTheirBehaviour(t *testing.T) {
 	var o Optimizer
 	var f ssa.Func
 	for seed := range *seeds {
 		ok := t.Run(strconv.FormatUint(seed, 10), func(t *testing.T) {
 			ssatest.Generate(&f, seed)
+			if seed%4 == 0 {
+				materialiseFloats(&f)
+			}
 			checkPasses(t, &o, &f, randomPasses(seed), 4)
 		})
 		if !ok {

@@ -10,10 +10,10 @@ import (
 // Zadeck 1991). It assumes that values are constant and edges are dead until
 // shown otherwise, so it finds what stays constant round a loop.
 //
-// Simplify finds the rest, so a function is skipped unless a constant enters
-// one of its loops through a phi.
+// Simplify finds the rest, so a function is skipped unless one of its loops has
+// a phi that starts as a constant and may remain it.
 func (o *Optimizer) PropagateConstants(f *ssa.Func) {
-	if !o.constantEntersLoop(f) {
+	if !o.constantMaySurviveLoop(f) {
 		return
 	}
 	p := &o.propagator
@@ -36,14 +36,14 @@ func (o *Optimizer) PropagateConstants(f *ssa.Func) {
 	p.apply()
 }
 
-func (o *Optimizer) constantEntersLoop(f *ssa.Func) bool {
+func (o *Optimizer) constantMaySurviveLoop(f *ssa.Func) bool {
 	o.marks = ssa.Cleared(o.marks, f.NumBlocks())
 	seen := o.marks
 	for _, b := range f.Order() {
 		data := f.Block(b)
 		if slices.ContainsFunc(data.Preds, func(e ssa.Edge) bool { return !seen[e.Block] }) {
 			for _, phi := range data.Phis {
-				if slices.ContainsFunc(f.At(phi).Args, func(v ssa.Value) bool { return f.At(v).IsConst() }) {
+				if mayStayConstant(f, phi) {
 					return true
 				}
 			}
@@ -51,6 +51,22 @@ func (o *Optimizer) constantEntersLoop(f *ssa.Func) bool {
 		seen[b] = true
 	}
 	return false
+}
+
+// mayStayConstant rules out counters, and phis with an operand that is plainly
+// another value, although the edge that brings it might be dead.
+func mayStayConstant(f *ssa.Func, phi ssa.Value) bool {
+	var constant ssa.Value
+	for _, arg := range f.At(phi).Args {
+		switch in := f.At(arg); {
+		case in.IsConst() && (constant == 0 || constant == arg):
+			constant = arg
+		case in.Op == ssa.OpPhi || in.Op == ssa.OpSelect:
+		case f.Info(in.Op).Fold == nil, in.Op == ssa.OpAdd && f.At(in.Args[1]).IsConst():
+			return false
+		}
+	}
+	return constant != 0
 }
 
 // A value's state is a constant or one of these, and only falls in this order.

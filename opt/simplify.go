@@ -22,8 +22,9 @@ func (o *Optimizer) Simplify(f *ssa.Func) {
 	for _, b := range s.dom.Preorder() {
 		s.visitBlock(b)
 	}
-	s.removeDeadEdges()
-	f.RemoveUselessPhis()
+	if s.removeDeadEdges() || s.sweepPhis() {
+		f.RemoveUselessPhis()
+	}
 }
 
 type simplifier struct {
@@ -306,7 +307,8 @@ func (s *simplifier) match(v ssa.Value, op ssa.Op) (x ssa.Value, constant int64,
 	return 0, 0, false
 }
 
-func (s *simplifier) removeDeadEdges() {
+// removeDeadEdges reports whether there were any.
+func (s *simplifier) removeDeadEdges() bool {
 	changed := false
 	for b, way := range s.exits {
 		if way == alwaysTraps {
@@ -319,4 +321,35 @@ func (s *simplifier) removeDeadEdges() {
 	if changed {
 		s.f.RemoveUnreachable()
 	}
+	return changed
+}
+
+// sweepPhis does the part of a sweep that the walk has not. It stops and reports
+// true at a phi that has become useless through an operand on a back edge.
+func (s *simplifier) sweepPhis() bool {
+	f := s.f
+	for _, b := range s.dom.Preorder() {
+		data := f.Block(b)
+		data.Phis = slices.DeleteFunc(data.Phis, func(phi ssa.Value) bool { return f.At(phi).IsGone() })
+		for _, phi := range data.Phis {
+			in := f.At(phi)
+			f.ResolveArgs(in)
+			if !mergesSeveral(phi, in.Args) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func mergesSeveral(phi ssa.Value, args []ssa.Value) bool {
+	first := phi
+	for _, arg := range args {
+		if first == phi {
+			first = arg
+		} else if arg != first && arg != phi {
+			return true
+		}
+	}
+	return false
 }

@@ -69,7 +69,10 @@ func (f *Func) Decide(b Block, succ int) {
 func (f *Func) SwapSuccessors(b Block) {
 	succs := f.blocks[b].Succs
 	succs[0], succs[1] = succs[1], succs[0]
+	// Only frequencies are kept by edge number. The old walk is still a valid one.
+	kept := f.analyses.valid &^ validFrequencies
 	f.adoptSuccessors(b)
+	f.analyses.valid = kept
 }
 
 // adoptSuccessors points the far ends of b's successor edges back at b.

@@ -56,10 +56,7 @@ type generator struct {
 	recent []uint64    // seeds of expressions, to be repeated
 }
 
-// Generate fills f with a random function that terminates and is defined for
-// all arguments. It repeats expressions and addresses, as optimisations need,
-// and about one in four has irreducible loops.
-func Generate(f *ssa.Func, seed uint64) {
+func newGenerator(f *ssa.Func, seed uint64) *generator {
 	g := &generator{r: rand.New(rand.NewPCG(seed, 0))}
 	f.Reset("generated")
 	for i, param := range g.Start(f, variableTypes, variableTypes) {
@@ -68,6 +65,25 @@ func Generate(f *ssa.Func, seed uint64) {
 			g.Set(g.vars[i], param)
 		}
 	}
+	return g
+}
+
+// GenerateExpressions fills f with one block that returns deep expressions.
+func GenerateExpressions(f *ssa.Func, seed uint64) {
+	g := newGenerator(f, seed)
+	var results []ssa.Value
+	for _, t := range variableTypes {
+		results = append(results, g.expression(t, 2+g.r.IntN(4)))
+	}
+	g.Return(results...)
+	g.Finish()
+}
+
+// Generate fills f with a random function that terminates and is defined for
+// all arguments. It repeats expressions and addresses, as optimisations need,
+// and may have irreducible loops.
+func Generate(f *ssa.Func, seed uint64) {
+	g := newGenerator(f, seed)
 	g.fuel = g.NewVar(ssa.I32)
 	g.Set(g.fuel, f.Const(ssa.I32, 12))
 	if g.r.IntN(2) == 0 {

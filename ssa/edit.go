@@ -8,6 +8,13 @@ func (f *Func) Replace(old, with Value) {
 	in.Op, in.Aux, in.Args, in.Access = OpForward, int64(with), nil, NoAccess
 }
 
+// Overwrite turns v into the instruction made last, which nothing may refer to
+// yet, and takes back that one's id.
+func (f *Func) Overwrite(v Value) {
+	f.numValues--
+	*f.At(v) = *f.At(f.numValues)
+}
+
 // Remove deletes an unused instruction. Its block lists it until the next Sweep.
 func (f *Func) Remove(v Value) {
 	in := f.At(v)

@@ -145,7 +145,13 @@ func (f *Func) isUnlikelyOutcome(test *Inst, holds bool) bool {
 	if !holds {
 		cond = cond.Negated()
 	}
-	return cond == Eq || cond == FEq || (cond == LtS || cond == LeS) && len(test.Args) > 1 && f.IsConstBits(test.Args[1], 0)
+	switch cond {
+	case LtS, LeS:
+		return f.IsConstBits(test.Args[len(test.Args)-1], 0)
+	case GtS, GeS:
+		return f.IsConstBits(test.Args[0], 0)
+	}
+	return cond == Eq || cond == FEq
 }
 
 func (f *Func) startsWithCall(b Block) bool {

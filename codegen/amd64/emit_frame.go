@@ -1,0 +1,80 @@
+package amd64
+
+import (
+	"slices"
+
+	"github.com/ingot-wasm/ingot/codegen"
+	"github.com/ingot-wasm/ingot/ssa"
+)
+
+const (
+	encPush encoding = 0x50
+	encPop  encoding = 0x58
+)
+
+// reserved is what the prologue takes from the stack besides its pushes.
+func (e *emitter) reserved() int32 {
+	if !e.frame.Linked {
+		return 0
+	}
+	return e.frame.Size - int32(8*e.frame.Saved.Len())
+}
+
+func (e *emitter) prologue() {
+	if e.frame.Linked {
+		e.opReg(encPush, rbp)
+		e.load(rbp, register(rsp), ssa.I64)
+	}
+	for r := range e.frame.Saved.All() {
+		e.opReg(encPush, r)
+	}
+	reserved := e.reserved()
+	if pages := reserved / codegen.ProbeInterval; pages > 0 {
+		// Touch every page, so that the guard cannot be stepped over. The
+		// register of indirect calls holds nothing on entry.
+		counter, again := registers.CallTarget, e.NewLabel()
+		e.moveImm(counter, int64(pages))
+		e.Bind(again)
+		e.aluImm(aluSub, 8, register(rsp), codegen.ProbeInterval)
+		e.op(encStore, counter, at(rsp, 0))
+		e.aluImm(aluSub, 4, register(counter), 1)
+		e.jump(ifNotEqual, again)
+	}
+	e.growStack(reserved % codegen.ProbeInterval)
+}
+
+func (e *emitter) growStack(bytes int32) {
+	if bytes != 0 {
+		e.aluImm(aluSub, 8, register(rsp), int64(bytes))
+	}
+}
+
+func (e *emitter) epilogue() {
+	if reserved := e.reserved(); reserved != 0 {
+		e.aluImm(aluAdd, 8, register(rsp), int64(reserved))
+	}
+	var buffer [8]ssa.Reg
+	for _, r := range slices.Backward(slices.AppendSeq(buffer[:0], e.frame.Saved.All())) {
+		e.opReg(encPop, r)
+	}
+	if e.frame.Linked {
+		e.opReg(encPop, rbp)
+	}
+	// The limit on parameters keeps their size within ret's 16 bits.
+	if n := e.frame.ParamBytes; n != 0 {
+		e.bytes(0xc2, byte(n), byte(n>>8))
+	} else {
+		e.bytes(0xc3)
+	}
+}
+
+func (e *emitter) call(in *ssa.Inst) {
+	if symbol, ok := e.f.Symbol(in.Args[0]); ok {
+		e.callSymbol(symbol)
+	} else {
+		e.op(0xff, 2, register(e.reg(0)))
+	}
+	if len(in.Args) > len(registers.Args[0]) {
+		e.growStack(registers.StackArgs(e.f, in))
+	}
+}

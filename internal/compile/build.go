@@ -1,0 +1,130 @@
+package compile
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/ingot-wasm/ingot/codegen/elf"
+	"github.com/ingot-wasm/ingot/codegen/obj"
+	"github.com/ingot-wasm/ingot/runtime/abi"
+	"github.com/ingot-wasm/ingot/runtime/image"
+	"github.com/ingot-wasm/ingot/ssa/fromwasm"
+)
+
+// build is the making of one executable.
+type build struct {
+	cfg   Config
+	tools *toolchain
+	// symbols holds all that is defined so far, in the order of the output.
+	symbols []*obj.Symbol
+	defined map[string]*obj.Symbol
+	ranges  map[string][]image.Range // of each guest function
+}
+
+func newBuild(cfg Config) (*build, error) {
+	tools, err := toolchainFor(cfg)
+	if err != nil {
+		return nil, err
+	}
+	return &build{cfg: cfg, tools: tools, defined: map[string]*obj.Symbol{}, ranges: map[string][]image.Range{}}, nil
+}
+
+func (b *build) define(symbols ...*obj.Symbol) {
+	b.symbols = append(b.symbols, symbols...)
+	for _, s := range symbols {
+		b.defined[s.Name] = s
+	}
+}
+
+// addUnits compiles the guest's functions and defines its data.
+func (b *build) addUnits(ctx context.Context, units ...*fromwasm.Unit) error {
+	var jobs []*job
+	for _, u := range units {
+		for _, fn := range u.Funcs() {
+			j := &job{symbol: fn.Symbol, label: cmp.Or(fn.Label, fn.Symbol), size: fn.Size, unit: u, function: fn}
+			if b.cfg.PrintFunc == "" || b.cfg.PrintFunc == j.label || b.cfg.PrintFunc == j.symbol {
+				b.print(j)
+			}
+			jobs = append(jobs, j)
+		}
+	}
+	if err := b.checkPrintFunc(jobs); err != nil {
+		return err
+	}
+	if err := b.run(ctx, jobs); err != nil {
+		return err
+	}
+	for _, j := range jobs {
+		b.define(j.code)
+		b.ranges[j.symbol] = j.ranges
+	}
+	for _, u := range units {
+		b.define(u.Data()...)
+	}
+	return nil
+}
+
+// print makes j keep the IR that was asked for, if any was.
+func (b *build) print(j *job) {
+	if b.cfg.PrintAfter != "" {
+		j.printAfter, j.dump = b.cfg.PrintAfter, new(bytes.Buffer)
+	}
+}
+
+// checkPrintFunc saves waiting for a long build that will print nothing.
+func (b *build) checkPrintFunc(guest []*job) error {
+	if b.cfg.PrintFunc == "" || slices.ContainsFunc(guest, func(j *job) bool { return j.dump != nil }) {
+		return nil
+	}
+	if program, err := b.runtimeSource(); err != nil || program.HasFunc(b.cfg.PrintFunc) {
+		return err
+	}
+	return configErrorf("there is no function %q to print; names look like %q", b.cfg.PrintFunc, guest[0].label)
+}
+
+// link makes an executable of what the entry point and the roots reach.
+func (b *build) link(ctx context.Context, settings image.Settings, roots ...string) (*elf.Executable, error) {
+	settings.Baseline = b.tools.target.Baseline()
+	encoded, err := settings.Symbol()
+	if err != nil {
+		return nil, &ConfigError{err}
+	}
+	names := &obj.Symbol{Name: abi.NamesSymbol} // filled in once it is known what stays
+	b.define(encoded, names)
+
+	reached, err := b.reach(ctx, append(roots, image.EntrySymbol, names.Name))
+	if err != nil {
+		return nil, err
+	}
+	symbols := slices.DeleteFunc(b.symbols, func(s *obj.Symbol) bool { return !reached[s.Name] })
+	*names = *image.Names(b.codeRanges(symbols))
+
+	exe, err := elf.Link(&obj.Object{Machine: b.tools.target.Machine(), Symbols: symbols}, image.EntrySymbol, abi.FixedMemoryBase)
+	if _, ok := errors.AsType[*elf.SizeError](err); ok {
+		return nil, fmt.Errorf("the executable is too large: %w", err)
+	} else if err != nil {
+		return nil, &InternalError{Pass: "link", Cause: err}
+	}
+	return exe, nil
+}
+
+// codeRanges names the guest's code, and marks where other code follows it.
+func (b *build) codeRanges(symbols []*obj.Symbol) []image.Range {
+	var ranges []image.Range
+	inGuest := false
+	for _, s := range symbols {
+		if s.Section != obj.Text {
+			continue
+		}
+		own, isGuest := b.ranges[s.Name]
+		if inGuest && !isGuest {
+			own = []image.Range{{Symbol: s.Name}}
+		}
+		ranges, inGuest = append(ranges, own...), isGuest
+	}
+	return ranges
+}

@@ -1,0 +1,45 @@
+package compile
+
+import (
+	"context"
+	"errors"
+
+	"github.com/ingot-wasm/ingot/runtime/image"
+	"github.com/ingot-wasm/ingot/ssa/fromwasm"
+	"github.com/ingot-wasm/ingot/wasm"
+)
+
+// driver is the name, in errors, of all that is not the compiling of a function.
+const driver = "the driver"
+
+// Command compiles a valid module, which must be a WASI command, to an
+// executable. It sets the baseline in settings itself.
+func Command(ctx context.Context, cfg Config, m *wasm.Module, settings image.Settings) (file []byte, err error) {
+	err = Guard(driver, func() error {
+		b, err := newBuild(cfg)
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(checkEntry(m), checkImports(m)); err != nil {
+			return err
+		}
+		unit := fromwasm.NewUnit(m, fromwasm.Options{
+			Closed: true, Command: true, Inline: cfg.inlines(),
+			Host: wasiSymbol, HostContext: image.SystemSymbol,
+		})
+		if err := b.addUnits(ctx, unit); err != nil {
+			return err
+		}
+		exe, err := b.link(ctx, settings)
+		if err == nil {
+			file = exe.Bytes
+		}
+		return err
+	})
+	return file, err
+}
+
+func wasiSymbol(imp wasm.Import) string {
+	host, _ := image.Import(imp.Module, imp.Name)
+	return host.Symbol
+}

@@ -1,0 +1,86 @@
+package compile
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/ingot-wasm/ingot/runtime/image"
+	"github.com/ingot-wasm/ingot/wasm"
+)
+
+// ImportError lists every import of a command that the runtime cannot supply.
+type ImportError struct {
+	Imports []Unresolved
+}
+
+// Unresolved is an import that nothing supplies.
+type Unresolved struct {
+	Module, Name string
+	// Type is what the module asks for, such as "func (i32) -> ()".
+	Type string
+	// Offered is the type that WASI gives the name, if it has it.
+	Offered string
+}
+
+func (e *ImportError) Error() string {
+	var b strings.Builder
+	plural := "s"
+	if len(e.Imports) == 1 {
+		plural = ""
+	}
+	fmt.Fprintf(&b, "%d unresolved import%s; an executable provides only the functions of %q:", len(e.Imports), plural, image.WASIModule)
+	for _, imp := range e.Imports {
+		fmt.Fprintf(&b, "\n  %q %q: %s", imp.Module, imp.Name, imp.Type)
+		if imp.Offered != "" {
+			fmt.Fprintf(&b, ", but WASI defines it as %s", imp.Offered)
+		}
+	}
+	return b.String()
+}
+
+// checkImports returns an *ImportError unless m imports only WASI.
+func checkImports(m *wasm.Module) error {
+	var unresolved []Unresolved
+	for _, imp := range m.Imports {
+		host, known := image.Import(imp.Module, imp.Name)
+		if known && imp.Kind == wasm.KindFunc && m.FuncType(imp.Index).Equal(host.Type) {
+			continue
+		}
+		u := Unresolved{Module: imp.Module, Name: imp.Name, Type: describe(m, imp.Kind, imp.Index)}
+		if known {
+			u.Offered = describeFunc(host.Type)
+		}
+		unresolved = append(unresolved, u)
+	}
+	if unresolved != nil {
+		return &ImportError{unresolved}
+	}
+	return nil
+}
+
+// describe gives the kind and type of something that m imports or exports.
+func describe(m *wasm.Module, kind wasm.Kind, index uint32) string {
+	switch kind {
+	case wasm.KindFunc:
+		return describeFunc(m.FuncType(index))
+	case wasm.KindTable:
+		return fmt.Sprintf("table %s %s", describeLimits(m.Tables[index].Limits), m.Tables[index].Elem)
+	case wasm.KindMemory:
+		return "memory " + describeLimits(m.Memories[index].Limits)
+	case wasm.KindGlobal:
+		if m.Globals[index].Mutable {
+			return fmt.Sprintf("global (mut %s)", m.Globals[index].Type)
+		}
+		return fmt.Sprintf("global %s", m.Globals[index].Type)
+	}
+	return kind.String()
+}
+
+func describeFunc(t wasm.FuncType) string { return "func " + t.String() }
+
+func describeLimits(l wasm.Limits) string {
+	if l.HasMax {
+		return fmt.Sprint(l.Min, l.Max)
+	}
+	return fmt.Sprint(l.Min)
+}

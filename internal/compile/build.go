@@ -93,7 +93,7 @@ func (b *build) link(ctx context.Context, settings image.Settings, roots ...stri
 	if err != nil {
 		return nil, &ConfigError{err}
 	}
-	names := &obj.Symbol{Name: abi.NamesSymbol} // filled in once it is known what stays
+	names := &obj.Symbol{Name: abi.NamesSymbol, Section: obj.ReadOnly} // filled in once it is known what stays
 	b.define(encoded, names)
 
 	reached, err := b.reach(ctx, append(roots, image.EntrySymbol, names.Name))

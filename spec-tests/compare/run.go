@@ -94,7 +94,7 @@ func runOracle(ctx context.Context, opts Options, m *wasm.Module, inv Invocation
 			return ending{}, err
 		}
 		defer root.Close() //nolint:errcheck // it was only read
-		mounts = mounts.(sysfs.FSConfig).WithSysFSMount(confinedFS{sysfs.DirFS(dir.Host), root}, dir.Guest)
+		mounts = mounts.(sysfs.FSConfig).WithSysFSMount(confinedFS{sysfs.DirFS(dir.Host), root}, dir.Name())
 	}
 	limited, cancel := opts.limit(ctx)
 	defer cancel()

@@ -2,9 +2,8 @@
 // It needs no C compiler, assembler or linker, and works on any host.
 //
 // The input is a WASI preview 1 command, in the binary or the text format.
-// [Compile] turns it into an executable in memory and [Build] does the same
-// from file to file. [Cache.Command] runs it as a child process, compiling it
-// only the first time.
+// [Compile] turns it into an executable. [Cache.Command] runs it as a child
+// process, compiling it only the first time.
 //
 // This package is the module's only stable API. The others are the compiler's
 // internals and may change in any release.

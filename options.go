@@ -1,6 +1,14 @@
 package ingot
 
-import "io"
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strconv"
+
+	"github.com/ingot-wasm/ingot/internal/compile"
+	"github.com/ingot-wasm/ingot/runtime/image"
+)
 
 // Options says what to build. The zero value gives a fully optimised
 // linux/amd64 executable whose guest sees no files and no environment.
@@ -9,7 +17,8 @@ type Options struct {
 	// element is also the guest's argv[0] under [Cache.Command].
 	Name string
 
-	// Target is the OS/architecture pair to compile for: "linux/amd64".
+	// Target is the OS/architecture pair to compile for: "linux/amd64",
+	// which is also the default.
 	Target string
 	// CPU is the oldest processor that the executable must run on:
 	// "x86-64-v3", the default, or "x86-64-v2".
@@ -33,14 +42,14 @@ type Options struct {
 }
 
 // Level is an optimisation level. Every level gives the same behaviour.
-type Level int
+// Empty means O2.
+type Level string
 
 // The levels, named after the command's -O flag.
 const (
-	DefaultLevel Level = iota // O2
-	O0
-	O1
-	O2
+	O0 Level = "0"
+	O1 Level = "1"
+	O2 Level = "2"
 )
 
 // Dir grants the guest a directory and everything beneath it.
@@ -63,4 +72,30 @@ type Debug struct {
 	// function, or for those named PrintFunc if that is set.
 	PrintAfter, PrintFunc string
 	Output                io.Writer
+}
+
+// config checks the options, and returns those that concern code generation.
+func (o Options) config() (compile.Config, error) {
+	level, err := strconv.Atoi(string(cmp.Or(o.Level, O2)))
+	if err != nil {
+		return compile.Config{}, &OptionError{fmt.Sprintf("the optimisation level is %q, want 0 to %d", o.Level, compile.MaxLevel)}
+	}
+	cfg := compile.Config{
+		Target: o.Target, CPU: o.CPU, Level: level, Workers: o.Workers,
+		Disabled: compile.Set(o.Debug.Disable), Verify: o.Debug.Verify,
+		PrintAfter: o.Debug.PrintAfter, PrintFunc: o.Debug.PrintFunc, Dump: o.Debug.Output,
+	}
+	_, grantErr := o.settings().Symbol()
+	if err := cmp.Or(cfg.Check(), grantErr); err != nil {
+		return compile.Config{}, &OptionError{err.Error()}
+	}
+	return cfg, nil
+}
+
+func (o Options) settings() image.Settings {
+	s := image.Settings{Env: o.Env, InheritEnv: o.InheritEnv}
+	for _, dir := range o.Dirs {
+		s.Dirs = append(s.Dirs, image.Dir{Host: dir.Host, Guest: dir.Guest})
+	}
+	return s
 }

@@ -5,6 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+
+	"github.com/ingot-wasm/ingot"
+	"github.com/ingot-wasm/ingot/internal/compile"
 )
 
 // Ingot's own exit statuses. docs/cli.md lists them.
@@ -33,9 +36,26 @@ func report(ctx context.Context, w io.Writer, helpCommand string, err error) int
 		return exitInterrupted
 	}
 	fmt.Fprintf(w, "ingot: %v\n", err)
-	if _, ok := errors.AsType[usageError](err); ok {
+	if is[usageError](err) || is[*ingot.OptionError](err) || is[*compile.ConfigError](err) {
 		fmt.Fprintf(w, "Run '%s' for usage.\n", helpCommand)
 		return exitUsage
 	}
+	if bug, ok := errors.AsType[*ingot.InternalError](err); ok {
+		return reportBug(w, bug.Stack)
+	}
+	if bug, ok := errors.AsType[*compile.InternalError](err); ok {
+		return reportBug(w, bug.Stack)
+	}
 	return exitFailure
+}
+
+func reportBug(w io.Writer, stack []byte) int {
+	fmt.Fprintf(w, "This is a bug in Ingot %s. Please report it, with the module and this message.\n", ingot.Version())
+	fmt.Fprintf(w, "Building with -O0 may avoid it.\n%s", stack)
+	return exitInternal
+}
+
+func is[E error](err error) bool {
+	_, ok := errors.AsType[E](err)
+	return ok
 }

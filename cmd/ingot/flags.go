@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"io"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -37,13 +38,19 @@ func addCompileFlags(flags *pflag.FlagSet) *compileFlags {
 func (f *compileFlags) config(dump io.Writer) (compile.Config, error) {
 	cfg := compile.Config{
 		Target: f.target, CPU: f.cpu, Level: f.level, Workers: f.workers,
-		Disabled: map[string]bool{}, Verify: f.verify,
+		Disabled: compile.Set(f.disable), Verify: f.verify,
 		PrintAfter: f.printAfter, PrintFunc: f.printFunc, Dump: dump,
 	}
-	for _, name := range f.disable {
-		cfg.Disabled[name] = true
+	return cfg, cfg.Check()
+}
+
+// options returns the flags as package ingot takes them.
+func options(module string, f *compileFlags, grants *grantFlags, dump io.Writer) ingot.Options {
+	return ingot.Options{
+		Name: module, Target: f.target, CPU: f.cpu, Level: ingot.Level(strconv.Itoa(f.level)), Workers: f.workers,
+		Dirs: grants.dirs, Env: grants.env, InheritEnv: grants.inheritEnv,
+		Debug: ingot.Debug{Disable: f.disable, Verify: f.verify, PrintAfter: f.printAfter, PrintFunc: f.printFunc, Output: dump},
 	}
-	return cfg, nil
 }
 
 // grantFlags say what of the host a guest may see.

@@ -36,7 +36,9 @@ func (c *command) printHelp(w io.Writer, flags *pflag.FlagSet) {
 		fmt.Fprintf(w, "\n%s\n", strings.TrimSpace(c.details))
 	}
 	if flags.HasFlags() {
-		fmt.Fprintf(w, "\nFlags:\n%s", flags.FlagUsagesWrapped(helpWidth))
+		// pflag puts this after every switch, where it only distracts.
+		const values = "[=true|false]"
+		fmt.Fprintf(w, "\nFlags:\n%s", strings.ReplaceAll(flags.FlagUsagesWrapped(helpWidth), values, strings.Repeat(" ", len(values))))
 	}
 	if c.examples != "" {
 		fmt.Fprintf(w, "\nExamples:\n  %s\n", strings.ReplaceAll(strings.TrimSpace(c.examples), "\n", "\n  "))
@@ -49,4 +51,18 @@ func commandNames() string {
 		names = append(names, c.name)
 	}
 	return strings.Join(names, ", ")
+}
+
+// wrapWords lays out words in indented lines that fit the help's width.
+func wrapWords(words []string) string {
+	var text strings.Builder
+	line := " "
+	for _, word := range words {
+		if len(line)+1+len(word) > helpWidth {
+			text.WriteString(line + "\n")
+			line = " "
+		}
+		line += " " + word
+	}
+	return text.String() + line + "\n"
 }

@@ -54,7 +54,7 @@ func (b *build) writeDumps(jobs []*job) error {
 	for _, j := range jobs {
 		if j.dump != nil && j.dump.Len() > 0 {
 			// The IR knows functions only by their symbols.
-			if _, err := fmt.Fprintf(b.cfg.Dump, "// %q\n%s\n", j.label, j.dump); err != nil {
+			if _, err := fmt.Fprintf(b.cfg.Dump, "; %q\n%s\n", j.label, j.dump); err != nil {
 				return err
 			}
 		}

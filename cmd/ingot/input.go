@@ -1,0 +1,31 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/ingot-wasm/ingot/wasm"
+)
+
+// readModule reads a file, or a pipe such as /dev/stdin. A disk image named by
+// mistake is refused without being read.
+func readModule(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close() //nolint:errcheck // it was only read
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if info.Size() > wasm.MaxModuleSize {
+		return nil, fmt.Errorf("%s: the file has %d bytes, over the limit of %d for a module", path, info.Size(), wasm.MaxModuleSize)
+	}
+	// One byte past the limit is enough for the decoder to refuse an endless stream.
+	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	_, err = data.ReadFrom(io.LimitReader(file, wasm.MaxModuleSize+1))
+	return data.Bytes(), err
+}

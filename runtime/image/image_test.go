@@ -49,7 +49,7 @@ func TestImportsHaveTheTypesOfWazeroAndOfTheRuntime(t *testing.T) {
 		f.Reset(fn.Symbol)
 		if err := program.Translate(fn.Symbol, &f); err != nil {
 			t.Errorf("%s: %v", name, err)
-		} else if want := fmt.Sprint(f.Params[1:], f.Results); got != want {
+		} else if want := fmt.Sprintf("%v %v", f.Params[1:], f.Results); got != want {
 			t.Errorf("%s is %s, but %s is %s", name, got, fn.Symbol, want)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"strconv"
 	"time"
 
@@ -25,6 +26,8 @@ func (d *diffFlags) compareGenerated(ctx context.Context, std streams) error {
 	if err := d.completeOptions(std); err != nil {
 		return err
 	}
+	// Little stays alive between programs, so the default would collect after nearly each.
+	defer debug.SetGCPercent(debug.SetGCPercent(800))
 	campaign := &compare.Campaign{
 		Options: d.opts, Generator: generate.Options{SIMD: d.simd},
 		Seed: d.seed, Count: d.generate, KeepGoing: d.keepGoing,

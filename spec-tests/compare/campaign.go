@@ -62,7 +62,7 @@ func (c *Campaign) Run(ctx context.Context, found func(Finding)) (Totals, error)
 		group.Go(func() error {
 			f := Finding{Seed: c.Seed + uint64(i)}
 			f.General, f.Text = c.General || f.Seed%4 == 3, generate.Program(f.Seed, c.Generator)
-			result, err := c.try(running, f, c.Timeout)
+			result, err := c.try(running, f, &library{opts: c.Options, ends: true})
 			if err != nil {
 				return fmt.Errorf("the program of seed %d: %w", f.Seed, err)
 			}
@@ -94,13 +94,12 @@ func (c *Campaign) workers() int {
 	return runtime.GOMAXPROCS(0)
 }
 
-func (c *Campaign) try(ctx context.Context, f Finding, timeout time.Duration) (LibraryResult, error) {
+func (c *Campaign) try(ctx context.Context, f Finding, l *library) (LibraryResult, error) {
 	m, err := text.Load("generated.wat", []byte(f.Text), wasm.V2)
 	if err != nil {
 		return LibraryResult{}, err
 	}
-	l := &library{opts: c.Options, determined: true}
-	l.opts.General, l.opts.Config.Workers, l.opts.Timeout = f.General, 1, timeout
+	l.determined, l.opts.General, l.opts.Config.Workers = true, f.General, 1
 	result, err := l.run(ctx, m, m, SeededCalls(m, f.Seed, Rounds))
 	if err == nil && result.Unfinished > 0 {
 		err = inconclusive("wazero did not finish a call")
@@ -112,9 +111,9 @@ func (c *Campaign) try(ctx context.Context, f Finding, timeout time.Duration) (L
 // If ctx ends, it returns the smallest so far.
 func (c *Campaign) Reduce(ctx context.Context, f Finding) Finding {
 	return reduceFinding(ctx, f, func(candidate Finding) *Difference {
-		// An edit often breaks a loop's count, so waiting long would be slow.
-		const timeout = 300 * time.Millisecond
-		result, err := c.try(ctx, candidate, timeout)
+		l := &library{opts: c.Options}
+		l.opts.Timeout = 300 * time.Millisecond // an edit often breaks a loop's count
+		result, err := c.try(ctx, candidate, l)
 		if err != nil {
 			return nil
 		}

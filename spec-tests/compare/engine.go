@@ -92,6 +92,17 @@ func (s *oracleSide) call(ctx context.Context, name string, args []machine.Value
 	return results, nil
 }
 
+func (s *oracleSide) global(ctx context.Context, name string, t wasm.ValType) (machine.Value, error) {
+	if t != wasm.V128 {
+		return machine.NewValue(t, s.instance.ExportedGlobal(name).Get(), 0), nil
+	}
+	values, err := s.call(ctx, name, nil, []wasm.ValType{t})
+	if err != nil {
+		return machine.Value{}, err
+	}
+	return values[0], nil
+}
+
 func wordsIn(t wasm.ValType) int {
 	if t == wasm.V128 {
 		return 2

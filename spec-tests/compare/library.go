@@ -36,16 +36,19 @@ type library struct {
 	// determined says that the module is known to leave nothing open but the
 	// bits of NaNs in float results and globals.
 	determined bool
+	// ends says that every call is known to end, so the oracle need not be watched.
+	ends bool
 
-	ours    ingotSide
-	oracle  oracleSide
-	scratch []byte
+	ours     ingotSide
+	oracle   oracleSide
+	snapshot machine.Snapshot
+	scratch  []byte
 }
 
 // run takes a module for each side, so that tests can plant differences.
 func (l *library) run(ctx context.Context, ours, oracles *wasm.Module, calls []Call) (result LibraryResult, err error) {
 	l.oracle.timeout = cmp.Or(l.opts.Timeout, DefaultTimeout)
-	l.oracle.runtime = newOracle(ctx, l.opts, true)
+	l.oracle.runtime = newOracle(ctx, l.opts, !l.ends)
 	defer l.oracle.runtime.Close(ctx) //nolint:errcheck // it holds only memory
 	if l.oracle.compiled, err = oracleCompile(ctx, l.oracle.runtime, withGetters(oracles)); err != nil {
 		return result, err

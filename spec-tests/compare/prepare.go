@@ -67,14 +67,14 @@ func zero(t wasm.ValType) wasm.Instr {
 	return wasm.Instr{Op: op}
 }
 
-// withGetters encodes a module with each exported global behind a function of
-// the same name, since wazero's API shows only half of a vector global.
+// withGetters encodes a module with each exported vector global behind a
+// function of the same name, since wazero's API shows only half of one.
 func withGetters(m *wasm.Module) []byte {
 	extended := *m
 	m = &extended
 	m.Types, m.Funcs, m.Exports = slices.Clone(m.Types), slices.Clone(m.Funcs), slices.Clone(m.Exports)
 	for i, e := range m.Exports {
-		if e.Kind != wasm.KindGlobal {
+		if e.Kind != wasm.KindGlobal || m.Globals[e.Index].Type != wasm.V128 {
 			continue
 		}
 		m.Exports[i] = wasm.Export{Name: e.Name, Kind: wasm.KindFunc, Index: uint32(len(m.Funcs))}

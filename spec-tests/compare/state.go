@@ -11,51 +11,43 @@ import (
 )
 
 // compareState compares the exported memories and globals.
-func (l *library) compareState(ctx context.Context) (d *Difference, err error) {
-	for _, e := range l.ours.module.Exports {
+func (l *library) compareState(ctx context.Context) (*Difference, error) {
+	if err := l.ours.instance.Snapshot(&l.snapshot); err != nil {
+		return &Difference{Subject: "globals", Ingot: err.Error(), Oracle: "readable"}, nil
+	}
+	for i, e := range l.ours.module.Exports {
 		switch e.Kind {
 		case wasm.KindMemory:
-			d = l.compareMemory(e.Name)
+			if d := l.compareMemory(e.Name, l.snapshot.Memories[i]); d != nil {
+				return d, nil
+			}
 		case wasm.KindGlobal:
-			d, err = l.compareGlobal(ctx, e)
-		}
-		if d != nil || err != nil {
-			break
+			got := l.snapshot.Globals[i]
+			want, err := l.oracle.global(ctx, e.Name, got.Type)
+			if err != nil {
+				return nil, err
+			}
+			if !l.sameValue(got, want) {
+				return &Difference{Subject: fmt.Sprintf("global %q", e.Name), Ingot: got.String(), Oracle: want.String()}, nil
+			}
 		}
 	}
-	return d, err
+	return nil, nil
 }
 
-func (l *library) compareGlobal(ctx context.Context, e wasm.Export) (*Difference, error) {
-	want, err := l.oracle.call(ctx, e.Name, nil, []wasm.ValType{l.ours.module.Globals[e.Index].Type})
-	if err != nil {
-		return nil, err
-	}
-	got, err := l.ours.export(e.Name).Global()
-	if err == nil && l.sameValue(got, want[0]) {
-		return nil, nil
-	}
-	d := &Difference{Subject: fmt.Sprintf("global %q", e.Name), Ingot: got.String(), Oracle: want[0].String()}
-	if err != nil {
-		d.Ingot = err.Error()
-	}
-	return d, nil
-}
-
-func (l *library) compareMemory(name string) *Difference {
+func (l *library) compareMemory(name string, span machine.Span) *Difference {
 	memory := l.oracle.instance.ExportedMemory(name)
 	pages, _ := memory.Grow(0) // Size overflows at 4 GiB
 	size := uint64(pages) * wasm.PageSize
-	span, err := l.ours.export(name).Memory()
-	if err == nil && span.Size != size {
+	if span.Size != size {
 		return &Difference{Subject: "memory size", Ingot: fmt.Sprint(span.Size/wasm.PageSize, " pages"), Oracle: fmt.Sprint(pages, " pages")}
 	}
 	const chunk = 16 * wasm.PageSize
-	for start := uint64(0); start < size && err == nil; start += chunk {
+	for start := uint64(0); start < size; start += chunk {
 		n := int(min(chunk, size-start))
 		l.scratch = slices.Grow(l.scratch[:0], n)[:n]
-		if err = l.ours.process.Read(span.Address+start, l.scratch); err != nil {
-			break
+		if err := l.ours.process.Read(span.Address+start, l.scratch); err != nil {
+			return &Difference{Subject: "memory", Ingot: err.Error(), Oracle: "readable"}
 		}
 		want, _ := memory.Read(uint32(start), uint32(n))
 		if i := l.mismatch(l.scratch, want); i >= 0 {
@@ -65,9 +57,6 @@ func (l *library) compareMemory(name string) *Difference {
 				Ingot:   fmt.Sprintf("% x", l.scratch[i:end]), Oracle: fmt.Sprintf("% x", want[i:end]),
 			}
 		}
-	}
-	if err != nil {
-		return &Difference{Subject: "memory", Ingot: err.Error(), Oracle: "readable"}
 	}
 	return nil
 }

@@ -73,8 +73,8 @@ func (g *generator) declareFunctions() {
 	for range g.between(0, 1) {
 		g.declareFunction(g.functionType(), pick(g, 10, 25, 60), g.chance(60))
 	}
-	size := pick(g, 25, 50, 80, 150)
-	if g.chance(4) {
+	size := pick(g, 25, 40, 60, 120)
+	if g.chance(2) {
 		size = g.between(400, 1200) // several allocator regions
 	}
 	g.declareFunction(g.functionType(), size, true)

@@ -114,7 +114,7 @@ func (x Extern) matches(wanted Extern) (bool, error) {
 		now, err := x.span(abi.TableBase, abi.TableSize)
 		return a.Elem == b.Elem && within(now.Size, a.Limits, b.Limits), err
 	}
-	now, err := x.Memory()
+	now, err := x.span(abi.MemoryBase, abi.MemorySize)
 	return within(now.Size/wasm.PageSize, have.Memories[x.index].Limits, want.Memories[wanted.index].Limits), err
 }
 
@@ -137,9 +137,6 @@ func (x Extern) span(baseField, sizeField int) (Span, error) {
 	err := x.owner.process.Read(x.address(), fields)
 	return Span{binary.LittleEndian.Uint64(fields[baseField:]), binary.LittleEndian.Uint64(fields[sizeField:])}, err
 }
-
-// Memory returns where a memory's bytes are.
-func (x Extern) Memory() (Span, error) { return x.span(abi.MemoryBase, abi.MemorySize) }
 
 // Global returns a global's value.
 func (x Extern) Global() (Value, error) {

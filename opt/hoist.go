@@ -84,8 +84,6 @@ func (h *hoister) visitBlock(b ssa.Block) {
 			if h.highestUnwritten(in, b) != b {
 				h.consider(v, in, h.preheaders[loop])
 			}
-			// Nothing may take it along, which could be past another trap.
-			h.earliest[v] = 0
 		}
 		certain = certain && (effects.Removable() || in.Block != b)
 	}

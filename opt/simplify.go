@@ -164,11 +164,12 @@ func (s *simplifier) visit(v ssa.Value, in *ssa.Inst) ssa.Value {
 	if result <= unchanged {
 		result = s.number(v, in)
 	}
-	if result == v {
+	switch result {
+	case v:
 		s.out = append(s.out, v)
-	} else if result == 0 {
+	case 0:
 		s.f.Remove(v)
-	} else {
+	default:
 		s.f.Replace(v, result)
 	}
 	return result

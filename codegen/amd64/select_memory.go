@@ -163,6 +163,9 @@ var inPlaceOps = map[ssa.Op]ssa.Op{
 }
 
 func (s *selector) lowerStore(in *ssa.Inst) ssa.Value {
+	if v, ok := s.storeLane(in); ok {
+		return v
+	}
 	op, stored := opStore, in.Args[0]
 	if update := s.F.At(stored); len(update.Args) == 2 && s.IsSole(stored) {
 		old, other := update.Args[0], update.Args[1]

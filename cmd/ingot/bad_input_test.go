@@ -1,9 +1,13 @@
 package main
 
 import (
+	"context"
 	"os"
+	"os/exec"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 )
 
 const (
@@ -56,6 +60,27 @@ func TestBadModulesLeaveTheOutputAlone(t *testing.T) {
 	}
 	if files, _ := os.ReadDir(s.dir); s.read("app") != "precious" || len(files) != 1 {
 		t.Errorf("the output was changed, or files were left beside it: %v", files)
+	}
+}
+
+func TestInterruptedBuild(t *testing.T) {
+	s := newShell(t)
+	s.write("app", "precious")
+	self, err := os.Executable()
+	s.check(err)
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, self, "build", "/dev/stdin", "-o", "app")
+	cmd.Dir, cmd.Env = s.dir, s.env
+	stdin, err := cmd.StdinPipe()
+	s.check(err)
+	s.check(cmd.Start())
+	// This is more than a pipe holds, so once it is written the command is reading.
+	_, err = stdin.Write(make([]byte, 4<<20))
+	s.check(err)
+	s.check(cmd.Process.Signal(syscall.SIGTERM))
+	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != exitInterrupted || s.read("app") != "precious" {
+		t.Errorf("got %v and the output %q", err, s.read("app"))
 	}
 }
 

@@ -55,7 +55,7 @@ ingot build app.wat --print-after select --print-func main -o /dev/null`,
 }
 
 func build(ctx context.Context, output string, opts ingot.Options) error {
-	module, err := readModule(opts.Name)
+	module, err := readModule(ctx, opts.Name)
 	if err != nil {
 		return err
 	}

@@ -90,7 +90,7 @@ func (d *diffFlags) compare(ctx context.Context, std streams, operands []string)
 		return usagef("no input; name a module, or use --generate N")
 	}
 	path, args := operands[0], operands[1:]
-	source, err := readModule(path)
+	source, err := readModule(ctx, path)
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -11,12 +12,14 @@ import (
 
 // readModule reads a file, or a pipe such as /dev/stdin. A disk image named by
 // mistake is refused without being read.
-func readModule(path string) ([]byte, error) {
+func readModule(ctx context.Context, path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close() //nolint:errcheck // it was only read
+	// A pipe or a terminal would otherwise keep an interrupted command waiting.
+	defer context.AfterFunc(ctx, func() { _ = file.Close() })()
 	info, err := file.Stat()
 	if err != nil {
 		return nil, err

@@ -25,8 +25,7 @@ func TestInstalledCommandNeedsNoCheckout(t *testing.T) {
 		s.write(filepath.Join("clone", name), string(data))
 		return err
 	}))
-	// With -trimpath, a later run of this test finds its packages in Go's cache.
-	s.goTool(s.path("clone"), []string{"GOBIN=" + s.path("bin"), "CGO_ENABLED=0"}, "install", "-trimpath", "./cmd/ingot")
+	s.goTool(s.path("clone"), []string{"GOBIN=" + s.path("bin")}, "install", "./cmd/ingot")
 	s.write("hello.wat", s.read("clone/examples/hello.wat"))
 	s.check(os.RemoveAll(s.path("clone")))
 

@@ -21,7 +21,11 @@ var commands = []*command{
 
 func main() {
 	// The first signal lets a command clean up; a second one ends it at once.
-	ctx, restoreSignals := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	signals := []os.Signal{syscall.SIGTERM}
+	if !signal.Ignored(os.Interrupt) { // as a shell does for a background job
+		signals = append(signals, os.Interrupt)
+	}
+	ctx, restoreSignals := signal.NotifyContext(context.Background(), signals...)
 	context.AfterFunc(ctx, restoreSignals)
 	os.Exit(execute(ctx, streams{os.Stdin, os.Stdout, os.Stderr}, os.Args[1:]))
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"os"
+	"runtime"
 	"runtime/pprof"
 
 	"github.com/spf13/pflag"
@@ -35,6 +36,7 @@ func (f *profileFlags) during(work func() error) error {
 		err = errors.Join(err, os.WriteFile(f.cpu, cpu.Bytes(), 0o666))
 	}
 	if f.memory != "" {
+		runtime.GC() // the profile counts only up to the last collection
 		err = errors.Join(err, pprof.Lookup("allocs").WriteTo(&memory, 0), os.WriteFile(f.memory, memory.Bytes(), 0o666))
 	}
 	return err

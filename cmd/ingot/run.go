@@ -41,7 +41,7 @@ ingot run --inherit-env esbuild.wasm --minify <app.js`,
 // run turns this process into the guest's, so that its streams, signals and
 // exit status need no forwarding. It returns only on failure.
 func run(ctx context.Context, opts ingot.Options, args []string) error {
-	module, err := readModule(opts.Name)
+	module, err := readModule(ctx, opts.Name)
 	if err != nil {
 		return err
 	}

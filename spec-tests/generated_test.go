@@ -4,17 +4,16 @@ import (
 	"testing"
 
 	"github.com/ingot-wasm/ingot/spec-tests/compare"
-	"github.com/ingot-wasm/ingot/spec-tests/generate"
 )
 
 func TestGeneratedPrograms(t *testing.T) {
 	for i, v := range variants() {
 		t.Run(v.String(), func(t *testing.T) {
 			campaign := compare.Campaign{
-				Options:   compare.Options{Config: v.config(), General: v.general},
-				Generator: generate.Options{SIMD: true},
-				Seed:      uint64(1 + 1000*i),
-				Count:     100 + 200*v.level,
+				Options: compare.Options{Config: v.config(), General: v.general},
+				SIMD:    true,
+				Seed:    uint64(1 + 1000*i),
+				Count:   100 + 200*v.level,
 			}
 			totals, err := campaign.Run(t.Context(), func(f compare.Finding) {
 				t.Errorf("seed %d: %v\nreduce with: ingot diff -O%d --cpu %s --general=%t --verify --generate 1 --seed %d",

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/ingot-wasm/ingot/spec-tests/compare"
-	"github.com/ingot-wasm/ingot/spec-tests/generate"
 )
 
 const (
@@ -29,7 +28,7 @@ func (d *diffFlags) compareGenerated(ctx context.Context, std streams) error {
 	// Little stays alive between programs, so the default would collect after nearly each.
 	defer debug.SetGCPercent(debug.SetGCPercent(800))
 	campaign := &compare.Campaign{
-		Options: d.opts, Generator: generate.Options{SIMD: d.simd},
+		Options: d.opts, SIMD: d.simd,
 		Seed: d.seed, Count: d.generate, KeepGoing: d.keepGoing,
 		Progress: func(t compare.Totals) {
 			if t.Programs%progressInterval == 0 && t.Programs < d.generate {

@@ -1,7 +1,9 @@
 package compare
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"strings"
@@ -10,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/ingot-wasm/ingot/internal/compile"
 	"github.com/ingot-wasm/ingot/spec-tests/generate"
 	"github.com/ingot-wasm/ingot/spec-tests/reduce"
 	"github.com/ingot-wasm/ingot/wasm"
@@ -18,12 +21,12 @@ import (
 
 // Campaign compares the generated programs of Count seeds in a row.
 type Campaign struct {
-	// Options.General compiles every program in general mode. Otherwise one in
-	// four is, and the rest as executables are.
+	// Options.General makes every program a library in general mode. Otherwise
+	// one in four is, one in eight is a command, and the rest are closed libraries.
 	Options
-	Generator generate.Options
-	Seed      uint64
-	Count     int
+	SIMD  bool
+	Seed  uint64
+	Count int
 	// KeepGoing tries the remaining programs after one has differed.
 	KeepGoing bool
 	// Progress, if set, is called after each program, one call at a time.
@@ -61,7 +64,8 @@ func (c *Campaign) Run(ctx context.Context, found func(Finding)) (Totals, error)
 	for i := 0; i < c.Count && running.Err() == nil && !finished(); i++ {
 		group.Go(func() error {
 			f := Finding{Seed: c.Seed + uint64(i)}
-			f.General, f.Text = c.General || f.Seed%4 == 3, generate.Program(f.Seed, c.Generator)
+			f.General = c.General || f.Seed%4 == 3
+			f.Text = generate.Program(f.Seed, generate.Options{SIMD: c.SIMD, Command: !f.General && f.Seed%8 == 5})
 			result, err := c.try(running, f, &library{opts: c.Options, ends: true})
 			if err != nil {
 				return fmt.Errorf("the program of seed %d: %w", f.Seed, err)
@@ -95,16 +99,29 @@ func (c *Campaign) workers() int {
 }
 
 func (c *Campaign) try(ctx context.Context, f Finding, l *library) (LibraryResult, error) {
-	m, err := text.Load("generated.wat", []byte(f.Text), wasm.V2)
+	m, err := text.Load("generated.wat", []byte(f.Text), wasm.Supported)
 	if err != nil {
 		return LibraryResult{}, err
 	}
 	l.determined, l.opts.General, l.opts.Config.Workers = true, f.General, 1
+	if len(m.Imports) > 0 {
+		return tryCommand(ctx, l.opts, m)
+	}
 	result, err := l.run(ctx, m, m, SeededCalls(m, f.Seed, Rounds))
 	if err == nil && result.Unfinished > 0 {
 		err = inconclusive("wazero did not finish a call")
 	}
 	return result, err
+}
+
+// tryCommand counts a whole run as one call.
+func tryCommand(ctx context.Context, opts Options, m *wasm.Module) (LibraryResult, error) {
+	opts.Timeout = cmp.Or(opts.Timeout, DefaultTimeout)
+	d, err := Command(ctx, opts, m, Invocation{Args: []string{"generated"}})
+	if _, ok := errors.AsType[*compile.InternalError](err); ok {
+		d, err = &Difference{Subject: compilation, Ingot: err.Error(), Oracle: "compiled"}, nil
+	}
+	return LibraryResult{Difference: d, Compared: 1}, err
 }
 
 // Reduce shrinks a finding to a small program with the same kind of difference.
@@ -138,7 +155,7 @@ func reduceFinding(ctx context.Context, f Finding, try func(Finding) *Difference
 // wrong result to a timeout on a busy machine.
 func (d *Difference) kind() string {
 	switch {
-	case d.Subject == "compilation":
+	case d.Subject == compilation:
 		return d.Subject
 	case strings.HasPrefix(d.Ingot, "a hang"):
 		return "hang"

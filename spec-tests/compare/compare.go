@@ -37,6 +37,9 @@ type Difference struct {
 	Alone bool
 }
 
+// compilation is the Subject when Ingot fails to compile a valid module.
+const compilation = "compilation"
+
 func (d *Difference) String() string {
 	where := ""
 	if d.Call != nil {

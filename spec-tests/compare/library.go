@@ -56,7 +56,7 @@ func (l *library) run(ctx context.Context, ours, oracles *wasm.Module, calls []C
 	l.ours.module = ours
 	l.ours.executable, err = machine.Build(ctx, l.opts.Config, []*wasm.Module{ours}, !l.opts.General)
 	if _, failed := errors.AsType[machine.CompileError](err); failed && ctx.Err() == nil {
-		return LibraryResult{Difference: &Difference{Subject: "compilation", Ingot: err.Error(), Oracle: "compiled"}}, nil
+		return LibraryResult{Difference: &Difference{Subject: compilation, Ingot: err.Error(), Oracle: "compiled"}}, nil
 	} else if err != nil {
 		return result, err
 	}

@@ -125,7 +125,7 @@ func TestNothingComparedIsNotAgreement(t *testing.T) {
 // A miscompile is planted by giving Ingot's side a changed program.
 func TestReducesAMiscompile(t *testing.T) {
 	try := func(f Finding) *Difference {
-		oracles, err := text.Load("test.wat", []byte(f.Text), wasm.V2)
+		oracles, err := text.Load("test.wat", []byte(f.Text), wasm.Supported)
 		if err != nil || !strings.Contains(f.Text, "i32.shr_s") {
 			return nil
 		}

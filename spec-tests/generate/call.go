@@ -21,12 +21,17 @@ func (f *function) call(suits func(results []wasm.ValType) bool) (code string, c
 	f.scoped++
 	f.self.cost += f.repeats * callee.cost
 	args := f.values(callee.Params)
+	if f.resumable && f.chance(70) {
+		args = i32(0) + f.values(callee.Params[1:])
+	}
 	slot := slices.Index(f.table, callee)
-	if slot < 0 || f.chance(60) {
+	if slot < 0 && (f.table == nil || !f.risky()) || f.chance(60) {
 		return form("call", callee.name, args), callee
 	}
 	index := i32(slot)
 	switch {
+	case f.risky():
+		index = i32(f.IntN(tableSize + 2))
 	case f.risky() || f.tableHoldsOnly(callee.FuncType) && f.chance(70):
 		index = f.tableIndex()
 	case f.chance(50):
@@ -107,11 +112,16 @@ func (f *function) tableWrite() string {
 	if callee := pick(f, f.table...); callee != nil {
 		ref = form("ref.func", callee.name)
 	}
-	switch f.IntN(4) {
+	if f.risky() {
+		return "(elem.drop $elements)"
+	}
+	switch f.IntN(5) {
 	case 0:
 		return form("table.fill $table", i32(f.IntN(tableSize/2)), ref, i32(f.IntN(tableSize/2)))
 	case 1:
 		return form("table.copy", i32(f.IntN(tableSize/2)), i32(f.IntN(tableSize/2)), i32(f.IntN(tableSize/2)))
+	case 2:
+		return form("table.init $table $elements", f.tableIndex(), i32(0), i32(f.IntN(2)))
 	}
 	return form("table.set $table", f.tableIndex(), ref)
 }

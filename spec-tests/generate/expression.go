@@ -165,7 +165,7 @@ func (f *function) stateQuery(t wasm.ValType) string {
 	case f.table == nil || f.chance(50):
 		return pick(f, "(memory.size)", "(memory.size)", form("memory.grow", i32(pick(f, 0, 1, 2, -1))))
 	case f.mutableTable && f.chance(30):
-		return form("table.grow $table (ref.null func)", i32(pick(f, 0, 1, 3)), "")
+		return form("table.grow $table (ref.null func)", i32(pick(f, 0, 1, 3)))
 	}
 	return pick(f, "(table.size $table)", form("ref.is_null", form("table.get $table", f.tableIndex())))
 }

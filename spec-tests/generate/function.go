@@ -60,13 +60,22 @@ func (g *generator) declareFunction(t wasm.FuncType, size int, exported bool) {
 		f.self.cost *= 1 + recursionLimit
 	}
 	g.funcs = append(g.funcs, f.self)
+	if exported {
+		g.exported = append(g.exported, f.self)
+	}
 }
 
 func (f *function) body() string {
 	var code []string
 	count := f.between(1, 2+min(f.size/8, 6))
-	if f.size >= 25 && f.chance(25) {
+	switch {
+	case f.size >= giantSize:
+		count = f.between(300, 800)
+	case f.size >= 25 && f.chance(25):
 		count = f.between(14, 36) // more than there are registers
+	}
+	if f.resumable {
+		f.locals[0].mutable = false
 	}
 	for range count {
 		v := variable{typ: f.anyType(), mutable: true}
@@ -78,11 +87,17 @@ func (f *function) body() string {
 	}
 	var statements []string
 	f.labels = []label{{name: "$body"}}
+	if f.resumable {
+		statements = append(statements, f.dispatchOn(f.locals[0].name, f.between(2, 3+f.size/8)))
+	}
 	for f.size > 0 {
 		statements = append(statements, f.statement())
 	}
 	f.labels = nil
 	code = append(code, form("block $body", strings.Join(statements, "\n")), f.checksum())
+	if f.risky() && len(f.funcs) > 0 && f.table == nil {
+		code = append(code, "(unreachable)") // a helper that may never return
+	}
 	return strings.Join(append(code, f.values(f.self.Results)), "\n")
 }
 
@@ -97,20 +112,23 @@ func (f *function) initialValue(t wasm.ValType) string {
 // checksum adds most of the locals to a global. That shows their values, and
 // keeps them alive until the end.
 func (f *function) checksum() string {
-	sum := "(global.get $sum)"
 	share := pick(f, 0, 70, 100, 100)
 	if len(f.self.Results) == 0 || len(f.locals) > 10 {
 		share = 90
 	}
-	if share == 0 {
-		return ""
-	}
-	for _, v := range f.locals {
-		if v.mutable && f.chance(share) {
+	return f.addToSum(slices.DeleteFunc(slices.Clone(f.locals), func(v variable) bool { return !v.mutable || !f.chance(share) }))
+}
+
+func (f *function) addToSum(locals []variable) string {
+	var code strings.Builder
+	for some := range slices.Chunk(locals, 16) {
+		sum := "(global.get $sum)"
+		for _, v := range some {
 			sum = form("i64.add", form("i64.rotl", sum, "(i64.const 7)"), f.bits(v))
 		}
+		code.WriteString(form("global.set $sum", sum))
 	}
-	return form("global.set $sum", sum)
+	return code.String()
 }
 
 // bits gives an i64 that depends on all of a variable.

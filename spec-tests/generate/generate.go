@@ -1,7 +1,7 @@
 // Package generate writes random WebAssembly programs that lean on the risks of
 // an optimising compiler.
 //
-// A program is a valid library without imports. Every call of it ends, and
+// A program is a valid library. Every call of it ends, and
 // whatever it leaves in memory, integers or vectors is fully determined: a NaN
 // is made canonical before its bits can be seen. Programs may trap.
 //
@@ -20,6 +20,8 @@ import (
 // Options says what a program may contain.
 type Options struct {
 	SIMD bool
+	// Command adds a _start that calls the library and prints its state by WASI.
+	Command bool
 }
 
 // Program returns the text of the module that a seed stands for.
@@ -27,9 +29,15 @@ func Program(seed uint64, opts Options) string {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0x696e676f74))}
 	g.chooseStyle(opts)
 	g.printf("(module")
+	if opts.Command {
+		g.declareImports()
+	}
 	g.declareMemory()
 	g.declareGlobals()
 	g.declareFunctions()
+	if opts.Command {
+		g.declareStart()
+	}
 	g.printf(")")
 	return g.out.String()
 }
@@ -46,9 +54,12 @@ type generator struct {
 	expressions []int          // indices into expressionKinds, likewise
 	risk        int            // per cent of the operations that could trap left free to
 	simd        bool
+	hints       int  // per cent of the branches that have one
+	resumable   bool // functions open as those of Go's compiler do
 
 	globals      []variable
 	funcs        []*signature
+	exported     []*signature
 	table        []*signature // nil for an empty slot
 	mutableTable bool
 }
@@ -86,7 +97,11 @@ func (g *generator) chooseStyle(opts Options) {
 		g.expressions = g.addShares(g.expressions, i, kind.shares)
 	}
 	g.risk = pick(g, 0, 0, 1, 3, 10, 30)
-	g.mutableTable = g.chance(25)
+	if opts.Command { // its first trap is its last
+		g.risk = min(g.risk, 1)
+	}
+	g.hints = pick(g, 0, 0, 0, 50)
+	g.resumable, g.mutableTable = g.chance(10), g.chance(25)
 }
 
 // addShares lists a kind none, one or three times as often as usual. The first

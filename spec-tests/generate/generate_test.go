@@ -11,7 +11,7 @@ import (
 func opcodesIn(t *testing.T, seeds uint64, opts Options) map[wasm.Opcode]bool {
 	used := map[wasm.Opcode]bool{}
 	for seed := range seeds {
-		m, err := text.Load("generated.wat", []byte(Program(seed, opts)), wasm.V2)
+		m, err := text.Load("generated.wat", []byte(Program(seed, opts)), wasm.Supported)
 		if err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
@@ -28,14 +28,14 @@ func opcodesIn(t *testing.T, seeds uint64, opts Options) map[wasm.Opcode]bool {
 func TestProgramsAreValidAndUseEveryNumericInstruction(t *testing.T) {
 	used := opcodesIn(t, 1500, Options{SIMD: true})
 	for op := wasm.OpInvalid + 1; op < wasm.NumOpcodes; op++ {
-		if info := op.Info(); info.Type != nil && len(info.Type.Params) > 0 && info.Imm != wasm.ImmTableInit && !used[op] {
+		if info := op.Info(); info.Type != nil && len(info.Type.Params) > 0 && !used[op] {
 			t.Errorf("no program uses %v", op)
 		}
 	}
 }
 
 func TestSIMDCanBeLeftOut(t *testing.T) {
-	for op := range opcodesIn(t, 200, Options{}) {
+	for op := range opcodesIn(t, 200, Options{Command: true}) {
 		if op.Info().Prefix == wasm.PrefixVector {
 			t.Errorf("a program uses %v", op)
 		}

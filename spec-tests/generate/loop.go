@@ -82,24 +82,28 @@ func (f *function) counting(counter string, limit int) (start, more, step string
 // br_table on a local, which each jump sets to a constant. Threading the jumps
 // often gives an irreducible graph. Each backward jump uses up some fuel.
 func (f *function) dispatch() string {
+	pc := f.newLocal("pc", wasm.I32)
+	return set(pc, pick(f, i32(0), i32(0), form("i32.and", f.leaf(wasm.I32), i32(3)))) + f.dispatchOn(pc, f.between(2, 6))
+}
+
+func (f *function) dispatchOn(pc string, count int) string {
 	limit := f.tripLimit()
 	if limit == 0 {
 		return ""
 	}
-	pc, fuel, head := f.newLocal("pc", wasm.I32), f.newLocal("fuel", wasm.I32), f.newName("dispatch")
-	states := make([]string, f.between(2, 6))
+	fuel, head := f.newLocal("fuel", wasm.I32), f.newName("dispatch")
+	states := make([]string, count)
 	for i := range states {
 		states[i] = f.newName("state")
 	}
 	jump := func(from int) string {
-		to := f.IntN(len(states))
+		to := f.IntN(min(len(states), from+6)) // so that most states are reached
 		code := set(pc, i32(to)) + form("br", head)
 		if to > from {
 			return pick(f, code, code, set(pc, form("select", i32(to), i32(from+1), f.leaf(wasm.I32)))+form("br", head))
 		}
 		return form("if", form("i32.gt_s", tee(fuel, form("i32.sub", get(fuel), i32(1))), i32(0)), form("then", code))
 	}
-	entry := pick(f, i32(0), i32(0), form("i32.and", f.leaf(wasm.I32), i32(3)))
 	exit, body := f.within(nil, func() string {
 		return f.repeating(limit, fuel, func() string {
 			code := form("br_table", strings.Join(states, " "), get(pc))
@@ -115,5 +119,5 @@ func (f *function) dispatch() string {
 			return code
 		})
 	})
-	return form("block", exit, set(pc, entry), set(fuel, i32(limit)), form("loop", head, body))
+	return form("block", exit, set(fuel, i32(limit)), form("loop", head, body))
 }

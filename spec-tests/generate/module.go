@@ -14,6 +14,9 @@ const (
 	// tableSize is a power of two, so that a mask keeps an index inside.
 	tableSize    = 8
 	passiveBytes = 32
+	// giantSize is where a function gets so many locals that its frame spans
+	// pages, its blocks span regions, and analyses run out of their budgets.
+	giantSize = 1200
 )
 
 func (g *generator) declareMemory() {
@@ -74,10 +77,16 @@ func (g *generator) declareFunctions() {
 		g.declareFunction(g.functionType(), pick(g, 10, 25, 60), g.chance(60))
 	}
 	size := pick(g, 25, 40, 60, 120)
-	if g.chance(2) {
-		size = g.between(400, 1200) // several allocator regions
+	switch n := g.IntN(1000); {
+	case n < 2:
+		size = g.between(giantSize, 2*giantSize)
+	case n < 15:
+		size = g.between(400, giantSize-1) // several allocator regions
 	}
 	g.declareFunction(g.functionType(), size, true)
+	if g.risk == 0 && g.chance(10) {
+		g.printf("(func $start (global.set $sum (i64.load (i32.const 1))) (global.set $depth (i32.const 1))) (start $start)")
+	}
 }
 
 func (g *generator) functionType() wasm.FuncType {
@@ -88,7 +97,11 @@ func (g *generator) functionType() wasm.FuncType {
 	if g.chance(10) {
 		results = g.between(3, 12)
 	}
-	return wasm.FuncType{Params: g.someTypes(params), Results: g.someTypes(results)}
+	t := wasm.FuncType{Params: g.someTypes(params), Results: g.someTypes(results)}
+	if g.resumable {
+		t.Params[0] = wasm.I32
+	}
+	return t
 }
 
 func (g *generator) declareTable() {
@@ -104,7 +117,7 @@ func (g *generator) declareTable() {
 	for _, callee := range g.funcs {
 		declared = append(declared, callee.name)
 	}
-	g.printf("(table $table %d %d funcref)", tableSize, pick(g, tableSize, 2*tableSize))
+	g.printf("(table $table %s %d %d funcref)", pick(g, "", "", `(export "table")`), tableSize, pick(g, tableSize, 2*tableSize))
 	g.printf("(elem (i32.const 0) funcref %s)", strings.Join(elements, " "))
-	g.printf("(elem declare func %s)", strings.Join(declared, " "))
+	g.printf("(elem $elements func %s)", strings.Join(declared, " "))
 }

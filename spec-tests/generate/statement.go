@@ -111,7 +111,15 @@ func (f *function) conditional() string {
 	if f.chance(50) {
 		parts = append(parts, form("else", f.arm()))
 	}
-	return form(parts...)
+	return f.hint() + form(parts...)
+}
+
+// hint goes before a branch. Being random, it misleads all that goes by frequency.
+func (g *generator) hint() string {
+	if !g.chance(g.hints) {
+		return ""
+	}
+	return form("@metadata.code.branch_hint", pick(g, `"\00"`, `"\01"`))
 }
 
 // arm writes statements that may end in a jump, and even in dead code after it.
@@ -187,7 +195,7 @@ func (f *function) branch() string {
 		return "" // too much would seldom run
 	}
 	if len(target.types) == 0 {
-		return form("br_if", target.name, f.condition())
+		return f.hint() + form("br_if", target.name, f.condition())
 	}
 	return form("block", form("br_if", target.name, f.values(target.types), f.condition()), f.consume(target.types))
 }

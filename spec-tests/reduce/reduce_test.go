@@ -16,7 +16,7 @@ func validWith(instruction string) func(string) bool {
 		if !strings.Contains(source, instruction) {
 			return false
 		}
-		_, err := text.Load("reduced.wat", []byte(source), wasm.V2)
+		_, err := text.Load("reduced.wat", []byte(source), wasm.Supported)
 		return err == nil
 	}
 }

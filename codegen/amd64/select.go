@@ -10,6 +10,7 @@ type selector struct {
 	codegen.Selector
 	ops ssa.OpTable
 	v3  bool
+	pic bool // no address may be absolute
 }
 
 func (s *selector) lower(v ssa.Value, in *ssa.Inst) ssa.Value {

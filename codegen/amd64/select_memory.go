@@ -91,9 +91,10 @@ func (s *selector) addParts(a *address, in *ssa.Inst, kind sumKind, depth int) b
 }
 
 // inRegisters materialises the constants that an address could not absorb. A
-// symbol stays as a base, where it is part of the displacement.
+// symbol stays as a base, where it is part of the displacement, unless that
+// would take an absolute address in position-independent code.
 func (s *selector) inRegisters(a address) address {
-	if a.base != 0 && s.F.At(a.base).Op != ssa.OpAddr {
+	if a.base != 0 && (!s.isSymbol(a.base) || s.pic && a.index != 0) {
 		a.base = s.reg(a.base)
 	}
 	if a.index != 0 {

@@ -27,6 +27,12 @@ var stubListings = map[string]string{
 	"runtime.Move":         moveListing,
 	"runtime.moveLong":     moveLongListing,
 	"runtime.Fill":         fillListing,
+	"runtime.enterGuest":   enterGuestListing,
+	"runtime.leaveGuest":   leaveGuestListing,
+	"runtime.callHost":     callHostListing,
+	"runtime.callerFrame":  callerFrameListing,
+	"runtime.swapWord":     swapWordListing,
+	"runtime.checkedNew":   checkedNewListing,
 }
 
 // stubMessages are what the entry stub says to a CPU below the baseline.

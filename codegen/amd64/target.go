@@ -54,12 +54,13 @@ var registers = regalloc.Machine{
 type target struct {
 	baseline abi.Baseline
 	ops      ssa.OpTable
+	pic      bool
 }
 
 // NewTarget returns the target for a baseline. x86-64-v2 has SSE4.2 and POPCNT,
 // and x86-64-v3 adds AVX2, BMI2 and LZCNT.
 func NewTarget(baseline abi.Baseline) codegen.Target {
-	return &target{baseline, opTable(baseline == abi.BaselineAMD64V3)}
+	return &target{baseline: baseline, ops: opTable(baseline == abi.BaselineAMD64V3)}
 }
 
 func (t *target) Baseline() abi.Baseline     { return t.baseline }
@@ -74,7 +75,7 @@ type backend struct {
 }
 
 func (t *target) NewBackend() codegen.Backend {
-	b := &backend{selector: selector{ops: t.ops, v3: t.baseline == abi.BaselineAMD64V3}}
+	b := &backend{selector: selector{ops: t.ops, v3: t.baseline == abi.BaselineAMD64V3, pic: t.pic}}
 	b.avx = b.v3
 	return b
 }

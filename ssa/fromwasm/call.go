@@ -87,7 +87,7 @@ func (t *Translator) callFunction(index uint32) {
 	callee, sig := &t.unit.nodes[index], t.signatureOf(index)
 	switch {
 	case callee.host != "":
-		t.args = append(append(t.args[:0], t.f.Addr(t.unit.options.HostContext)), t.popN(len(sig.params))...)
+		t.args = append(append(t.args[:0], t.hostContext(index)), t.popN(len(sig.params))...)
 		t.stack = append(t.stack, t.b.Call(t.f.Addr(callee.host), callee.writes, sig.results, t.args...)...)
 	case t.module.Funcs[index].Imported:
 		t.callReference(t.funcRef(index), sig)
@@ -158,8 +158,15 @@ func (t *Translator) callStatic(table *staticTable, group uint32, index ssa.Valu
 		t.callFunction(targets.sites[0].target)
 		return
 	}
-	code := t.b.Load(ssa.OpLoad, ssa.I64, ssa.Mem{Base: entry, Offset: staticEntryCode, Size: 4, Access: ssa.Checked})
-	t.callGuest(code, t.instance, sig, targets.writes)
+	t.callGuest(t.staticCode(entry), t.instance, sig, targets.writes)
+}
+
+func (t *Translator) staticCode(entry ssa.Value) ssa.Value {
+	field := ssa.Mem{Base: entry, Offset: staticEntryCode, Size: 4, Access: ssa.Checked}
+	if t.unit.options.Library == nil {
+		return t.b.Load(ssa.OpLoad, ssa.I64, field)
+	}
+	return t.b.Binary(ssa.OpAdd, t.addressOf(field), t.b.Load(ssa.OpLoadS, ssa.I64, field))
 }
 
 func (t *Translator) callStaticEntry(table *staticTable, index int64, want uint32) {

@@ -24,7 +24,7 @@ const (
 // privateLayout is the part of an instance that only its own code looks at.
 type privateLayout struct {
 	// elements is an abi.Segment that holds the references of every element
-	// segment, end to end. It takes offset 0, which stands for null.
+	// segment, end to end. It keeps any reference from offset 0, which stands for null.
 	elements uint32
 	// ownGlobals and funcRefs each start a run of objects, in order of index.
 	ownGlobals, funcRefs uint32
@@ -44,6 +44,7 @@ func (u *Unit) layOut(uses *usage) {
 		}
 		return reserve(size)
 	}
+	reserve(u.libraryHeaderSize())
 	u.private.elements = reserve(abi.SizeofSegment)
 
 	l.Globals = make([]uint32, len(m.Globals))

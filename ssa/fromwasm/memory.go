@@ -24,9 +24,11 @@ const (
 // access locates size bytes of the memory. A memory never shrinks, so a constant
 // address within its initial size cannot fault.
 func (t *Translator) access(address ssa.Value, offset uint64, size uint8) ssa.Mem {
-	m := ssa.Mem{Base: t.memoryBase, Index: address, Offset: int64(offset), Size: size, Heap: memoryHeap, Access: ssa.Guarded}
+	m := ssa.Mem{Base: t.currentBase(), Index: address, Offset: int64(offset), Size: size, Heap: memoryHeap, Access: ssa.Guarded}
 	if k, known := t.unsigned(address); known && t.withinInitialMemory(k+m.Offset+int64(size)) {
 		m.Index, m.Offset, m.Access = 0, k+m.Offset, ssa.Free
+	} else if t.unit.checksBounds() {
+		t.checkAccess(&m)
 	}
 	return m
 }
@@ -46,7 +48,7 @@ func (t *Translator) memoryRange(start, size ssa.Value) ssa.Value {
 	if !knownStart || !knownSize || !t.withinInitialMemory(first+n) {
 		t.checkRange(start, size, t.memorySize(), abi.TrapMemoryBounds)
 	}
-	return t.b.Binary(ssa.OpAdd, t.widen(start), t.memoryBase)
+	return t.b.Binary(ssa.OpAdd, t.widen(start), t.currentBase())
 }
 
 func (t *Translator) bulkInstruction(in *wasm.Instr) {
@@ -54,7 +56,7 @@ func (t *Translator) bulkInstruction(in *wasm.Instr) {
 	case wasm.OpMemorySize:
 		t.push(t.wrap(t.b.Binary(ssa.OpShrU, t.memorySize(), t.i64(pageShift))))
 	case wasm.OpMemoryGrow:
-		t.push(t.grow("runtime.MemoryGrow", memorySizeHeap, t.addressOf(t.memoryObject()), t.widen(t.pop())))
+		t.push(t.grow("runtime.MemoryGrow", t.unit.growHeap(), t.addressOf(t.memoryObject()), t.widen(t.pop())))
 	case wasm.OpMemoryFill:
 		t.memoryFill(t.pop3())
 	case wasm.OpMemoryCopy:

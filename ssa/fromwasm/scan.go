@@ -77,6 +77,8 @@ func (u *Unit) describeImport(imp wasm.Import) {
 	}
 	if n.host != "" {
 		n.writes = memoryHeap
+	} else if u.importsFromC(imp.Index) {
+		n.host = u.numbered("import", imp.Index)
 	}
 }
 
@@ -96,10 +98,10 @@ func (total *usage) add(part *usage) {
 // scanner is one goroutine's share of the scan.
 type scanner struct {
 	usage
-	unit   *Unit
-	in     wasm.Instr
-	isLoop []bool // for each open construct
-	sites  []site
+	unit  *Unit
+	in    wasm.Instr
+	open  []wasm.Opcode // the constructs around the instruction
+	sites []site
 }
 
 func (s *scanner) run(next *atomic.Int64) {
@@ -119,7 +121,7 @@ func (s *scanner) run(next *atomic.Int64) {
 
 func (s *scanner) function(fn *wasm.Func, n *node) {
 	in, r := &s.in, wasm.NewReader(fn.Body)
-	s.isLoop, s.sites = s.isLoop[:0], s.sites[:0]
+	s.open, s.sites = s.open[:0], s.sites[:0]
 	var size, loops int32
 	var previous wasm.Opcode
 	var previousIndex uint32
@@ -129,41 +131,42 @@ func (s *scanner) function(fn *wasm.Func, n *node) {
 		switch in.Op {
 		case wasm.OpLocalGet, wasm.OpLocalSet, wasm.OpLocalTee, wasm.OpI32Const, wasm.OpI64Const:
 		case wasm.OpBlock:
-			s.isLoop = append(s.isLoop, false)
+			s.open = append(s.open, in.Op)
 		case wasm.OpIf:
-			s.isLoop, opening = append(s.isLoop, false), false
+			s.open, opening = append(s.open, in.Op), false
 		case wasm.OpLoop:
-			s.isLoop, n.hasLoop = append(s.isLoop, true), true
+			s.open, n.hasLoop = append(s.open, in.Op), true
 			loops++
 		case wasm.OpEnd:
-			last := len(s.isLoop) - 1
+			last := len(s.open) - 1
 			if last < 0 {
 				n.returns = n.returns || previous != wasm.OpUnreachable
 				break
 			}
-			if s.isLoop[last] {
+			if s.open[last] == wasm.OpLoop {
 				loops--
 			}
-			s.isLoop = s.isLoop[:last]
+			s.open = s.open[:last]
 		case wasm.OpReturn:
 			n.returns = true
 		case wasm.OpBr, wasm.OpBrIf:
-			n.returns, opening = n.returns || int(in.Index) == len(s.isLoop), false
+			n.returns, opening = n.returns || int(in.Index) == len(s.open), false
 		case wasm.OpBrTable:
 			if opening && previous == wasm.OpLocalGet && previousIndex == 0 && in.Labels[0] == 0 && slices.IsSorted(in.Labels) &&
 				len(s.unit.signatures[fn.Type].params) > 0 {
 				n.dispatches = true
 				s.dispatchers++
 				// The loop around a dispatch serves every jump, so it says nothing about trips.
-				clear(s.isLoop)
+				clear(s.open)
 				loops = 0
 			}
-			n.returns, opening = n.returns || slices.Contains(in.Labels, uint32(len(s.isLoop))), false
+			n.returns, opening = n.returns || slices.Contains(in.Labels, uint32(len(s.open))), false
 			size += int32(len(in.Labels) / 4)
 		case wasm.OpCall, wasm.OpCallIndirect:
 			s.sites = append(s.sites, site{
 				offset: in.Offset, target: in.Index, table: in.Index2,
 				indirect: in.Op == wasm.OpCallIndirect, inLoop: loops > 0,
+				unresumable: n.dispatches && len(s.open) > 0 && s.open[len(s.open)-1] == wasm.OpIf,
 			})
 			opening = false
 		default:
@@ -202,7 +205,7 @@ func (s *scanner) written(in *wasm.Instr) ssa.Heap {
 	case wasm.OpMemoryCopy, wasm.OpMemoryFill:
 		return memoryHeap
 	case wasm.OpMemoryGrow:
-		return memorySizeHeap
+		return s.unit.growHeap()
 	}
 	if form := operations[in.Op].form; form == formStore || form == formStoreLane {
 		return memoryHeap

@@ -11,14 +11,14 @@ import (
 
 // tableInfo says which of its two forms a table takes. It may take both.
 type tableInfo struct {
-	// static, for a closed unit's table that nothing writes, serves its calls.
+	// static, for an unshared table that nothing writes, serves its calls.
 	static *staticTable
 	// dynamic tables have an abi.Table of references.
 	dynamic bool
 }
 
-// staticTable is read-only data: an absolute code address and a type id for each
-// element. Both are 0 for null.
+// staticTable is read-only data: a code address and a type id for each element.
+// Both are 0 for null. The address is absolute, or in a library relative to its field.
 type staticTable struct {
 	symbol  string
 	entries []uint32 // a function, or noNode
@@ -39,14 +39,14 @@ const (
 func (u *Unit) planTables(uses *usage) {
 	m := u.module
 	u.tables = make([]tableInfo, len(m.Tables))
-	if u.options.Closed {
+	if u.options.Closed || u.options.Library != nil {
 		u.findStaticTables(uses)
 	}
 	for i := range u.tables {
 		u.tables[i].dynamic = u.tables[i].static == nil || uses.tables[i]&tableRead != 0
 	}
 	for _, export := range m.Exports {
-		if export.Kind == wasm.KindTable && !u.options.Command {
+		if export.Kind == wasm.KindTable && !u.options.Command && u.options.Library == nil {
 			u.tables[export.Index].dynamic = true
 		}
 	}
@@ -136,6 +136,10 @@ func (u *Unit) funcTypeID(index uint32) uint32 { return u.typeIDs[u.module.Funcs
 // emitStaticTables leaves out the code of functions that no call can reach:
 // every call that comes to such an entry fails its type check.
 func (u *Unit) emitStaticTables() {
+	kind := obj.Abs32
+	if u.options.Library != nil {
+		kind = obj.Rel32
+	}
 	for _, info := range u.tables {
 		if info.static == nil {
 			continue
@@ -149,7 +153,7 @@ func (u *Unit) emitStaticTables() {
 			at := uint32(i) << staticEntryShift
 			binary.LittleEndian.PutUint32(symbol.Bytes[at+staticEntryTypeID:], u.funcTypeID(index))
 			if code := u.nodes[index].symbol; code != "" {
-				symbol.Relocs = append(symbol.Relocs, obj.Reloc{Target: code, Offset: at + staticEntryCode, Kind: obj.Abs32})
+				symbol.Relocs = append(symbol.Relocs, obj.Reloc{Target: code, Offset: at + staticEntryCode, Kind: kind})
 			}
 		}
 	}

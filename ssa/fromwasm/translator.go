@@ -65,6 +65,12 @@ func (t *Translator) Translate(u *Unit, fn Function, f *ssa.Func) {
 		t.instantiate()
 	case mainFunction:
 		t.main()
+	case libraryStart:
+		t.startLibrary()
+	case libraryExport:
+		t.exportToC(u.options.Library.Exports[fn.index])
+	case libraryImport:
+		t.importFromC(fn.index)
 	}
 	t.b.Finish()
 }
@@ -73,6 +79,9 @@ func (t *Translator) guest(index uint32) {
 	t.stack = append(t.stack, t.startGuest(t.signatureOf(index))...)
 	if len(t.module.Memories) > 0 {
 		t.memoryBase = t.loadMemoryBase()
+	}
+	if t.unit.needsStackCheck(index) {
+		t.checkStack()
 	}
 	t.enter(index)
 	for in := &t.in; len(t.frames) > 0; {

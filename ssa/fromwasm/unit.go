@@ -30,6 +30,8 @@ type Options struct {
 	// Command adds abi.MainSymbol to a closed unit that exports "_start". Nothing
 	// else is then reachable from outside, and a trap ends the process.
 	Command bool
+	// Library, if set, makes the unit one that C calls. It cannot be closed.
+	Library *Library
 }
 
 // TypeIDs numbers signatures from 1, equal ones alike. Its zero value is ready
@@ -68,6 +70,9 @@ const (
 	adapterFunction
 	initFunction
 	mainFunction
+	libraryStart
+	libraryExport
+	libraryImport
 )
 
 // Unit is a module, analysed and laid out.
@@ -145,6 +150,10 @@ func (u *Unit) listFunctions() {
 	u.generate(u.InitSymbol(), initFunction, 0)
 	if u.options.Command {
 		u.generate(abi.MainSymbol, mainFunction, 0)
+		return
+	}
+	if u.options.Library != nil {
+		u.listLibraryFunctions()
 		return
 	}
 	adapted := map[uint32]bool{}

@@ -14,8 +14,12 @@ func (s *simplifier) add(in *ssa.Inst) ssa.Value {
 		if c == 0 {
 			return x
 		}
-		if inner, first, ok := s.match(x, ssa.OpAdd); ok {
-			return s.becomeWith(in, ssa.OpAdd, inner, first+c)
+		// An inner sum, such as a frame's address, tends to be needed anyway, and
+		// going around it would keep its operand alive as well. Selection
+		// combines the constants where it is not.
+		if inner, first, ok := s.match(x, ssa.OpAdd); ok && uint64(first+c)&in.Type.Mask() == 0 &&
+			s.f.At(x).Block == s.block && s.values[x].version == s.memory.now[callBucket] {
+			return inner
 		}
 		return unchanged
 	}

@@ -23,6 +23,8 @@ type node struct {
 	escapes    bool // a reference can point to it
 	reachable  bool
 	standalone bool // it needs code of its own
+	planned    bool // which of its calls are inlined is decided
+	leaf       bool // no call is left in it, but for rare ones
 }
 
 // site is a call instruction.
@@ -34,6 +36,8 @@ type site struct {
 	indirect bool
 	inLoop   bool
 	inline   bool
+	// unresumable calls are rare in a resumable module: see hintUnresumable.
+	unresumable bool
 }
 
 // noNode is the target of an indirect call that no group describes.

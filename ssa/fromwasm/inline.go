@@ -8,6 +8,10 @@ const (
 	loopLeafSize       = 200 // for both
 	onlyCallerSize     = 150 // of a function that then disappears
 	onlyCallerLoopSize = 800
+	// A resumable module's functions spend this much on their own stack frames.
+	resumableLeafSize = 64
+
+	localsPerInstruction = 4
 
 	// A caller may grow by its own size in copied code, or by minGrowth if that
 	// is more, so the module grows by a bounded factor.
@@ -22,46 +26,51 @@ const (
 // A callee is considered only once its own calls are decided. Inlined calls
 // thus form no cycle: every cycle keeps a real call, which uses stack.
 func (u *Unit) planInlining(order []uint32) {
-	decided := make([]bool, len(u.nodes))
-	isLeaf := make([]bool, len(u.nodes))
 	for _, index := range order {
 		caller := &u.nodes[index]
-		budget := max(caller.size, minGrowth)
-		isLeaf[index] = true
+		budget, leaf := max(caller.size, minGrowth), true
 		for i := range caller.sites {
 			call := &caller.sites[i]
-			if call.indirect {
-				isLeaf[index] = false
-				if call.target != noNode {
-					u.nodes[call.target].standalone = true
-				}
+			if call.target == noNode {
+				leaf = false
 				continue
 			}
-			callee := &u.nodes[call.target]
-			if u.options.Inline && decided[call.target] && u.canInline(call.target) {
-				size := callee.size + int32(localCount(&u.module.Funcs[call.target])/4)
-				moves := callee.callers == 1 && !callee.standalone
-				call.inline = size <= tinySize || caller.size+size <= maxCallerSize &&
-					size <= sizeLimit(call, isLeaf[call.target], moves) && (moves || size <= budget)
-				if call.inline {
-					caller.size += size
-					if !moves {
-						budget -= size
-					}
-				}
+			callee, cold := &u.nodes[call.target], u.resumable && call.unresumable
+			if u.options.Inline && !call.indirect && !cold && u.canInline(call.target) {
+				budget -= u.considerInlining(caller, call, budget)
 			}
-			isLeaf[index] = isLeaf[index] && call.inline && isLeaf[call.target]
-			if !call.inline && callee.host == "" {
+			leaf = leaf && (cold || call.inline && callee.leaf)
+			if !call.inline && (call.indirect || callee.host == "") {
 				callee.standalone = true
 			}
 		}
-		decided[index] = true
+		caller.planned, caller.leaf = true, leaf
 	}
 }
 
+// considerInlining decides one call, and returns how much code that copies.
+func (u *Unit) considerInlining(caller *node, call *site, budget int32) int32 {
+	callee := &u.nodes[call.target]
+	size := callee.size + int32(localCount(&u.module.Funcs[call.target])/localsPerInstruction)
+	copied, onlyCaller := size, callee.callers == 1 && !callee.standalone
+	if onlyCaller {
+		copied = 0
+	}
+	limit := sizeLimit(call, callee.leaf, onlyCaller)
+	if u.resumable && callee.leaf {
+		limit = max(limit, resumableLeafSize)
+	}
+	if size > tinySize && (size > limit || copied > max(budget, 0) || caller.size+size > maxCallerSize) {
+		return 0
+	}
+	call.inline = true
+	caller.size += size
+	return copied
+}
+
 func (u *Unit) canInline(index uint32) bool {
-	fn := &u.module.Funcs[index]
-	return !fn.Imported && u.nodes[index].returns && hasDenseLocals(fn)
+	fn, n := &u.module.Funcs[index], &u.nodes[index]
+	return !fn.Imported && n.planned && n.returns && hasDenseLocals(fn)
 }
 
 func sizeLimit(call *site, leaf, onlyCaller bool) int32 {

@@ -32,17 +32,25 @@ func Compile(ctx context.Context, module []byte, opts Options) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var m *wasm.Module
-	err = compile.Guard("the decoder", func() (err error) {
-		m, err = text.Load(opts.Name, module, wasm.Supported)
-		return err
-	})
+	m, err := load(opts.Name, module)
 	if err != nil {
-		return nil, publicError(opts.Name, err)
+		return nil, err
 	}
 	exe, err := compile.Command(ctx, cfg, m, opts.settings())
 	if err != nil {
 		return nil, publicError(opts.Name, err)
 	}
 	return exe, nil
+}
+
+// load reads and validates a module in either format.
+func load(name string, module []byte) (m *wasm.Module, err error) {
+	err = compile.Guard("the decoder", func() (err error) {
+		m, err = text.Load(name, module, wasm.Supported)
+		return err
+	})
+	if err != nil {
+		return nil, publicError(name, err)
+	}
+	return m, nil
 }

@@ -40,7 +40,7 @@ type EntryError struct {
 func (e *EntryError) Error() string { return e.message }
 
 // ImportError reports every import that is not a function of WASI preview 1
-// with the type that WASI gives it.
+// with the type that WASI gives it, nor, for an object file, one that C can supply.
 type ImportError struct {
 	Imports []Import
 

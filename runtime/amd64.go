@@ -36,6 +36,7 @@ const (
 	sysNewfstatat    = 262
 	sysOpenat        = 257
 	sysPpoll         = 271
+	sysPrctl         = 157
 	sysPreadv        = 295
 	sysPwritev       = 296
 	sysRead          = 0

@@ -33,6 +33,7 @@ const (
 	sysNewfstatat    = 79
 	sysOpenat        = 56
 	sysPpoll         = 73
+	sysPrctl         = 167
 	sysPreadv        = 69
 	sysPwritev       = 70
 	sysRead          = 63

@@ -116,7 +116,15 @@ func (s *System) inherit(host int32) {
 		mustStart("open ", "/dev/null", syscall3(sysOpenat, atWorkingDirectory, addressOfString("/dev/null\x00"), openReadWrite))
 		flags = openReadWrite
 	}
-	// A directory on standard input is not a grant.
+	fd := mustStart("use a standard stream", "", s.add(host, streamRights(flags)))
+	if flags&openAppend != 0 {
+		s.descriptors[fd].flags = flagAppend
+	}
+}
+
+// streamRights are those of a standard stream that the host opened with these
+// flags. A directory on standard input is not a grant.
+func streamRights(flags int64) rights {
 	allowed := fileRights | socketRights
 	switch flags & openAccess {
 	case 0:
@@ -124,10 +132,7 @@ func (s *System) inherit(host int32) {
 	case openWriteOnly:
 		allowed &^= rightRead
 	}
-	fd := mustStart("use a standard stream", "", s.add(host, allowed))
-	if flags&openAppend != 0 {
-		s.descriptors[fd].flags = flagAppend
-	}
+	return allowed
 }
 
 // preopen grants the directory at a NUL-terminated path.

@@ -18,12 +18,15 @@ import (
 var buildCommand = &command{
 	name:     "build",
 	operands: "MODULE [flags]",
-	summary:  "Compile a WASI command to a static executable",
+	summary:  "Compile a WASI command to an executable, or a library to an object file",
 	details: `
 MODULE is WebAssembly in the binary or the text format. The executable passes
 all its arguments to the guest and exits with the guest's status, or with 134
 after a trap. The guest sees no files and no environment but those granted here.
 A relative directory is looked up when the executable starts.
+
+With --emit object, any module becomes a file to link into a C program, and a
+header beside it that ends in .h.
 
 Techniques:
 ` + wrapWords(compile.TechniqueNames()) + `
@@ -33,9 +36,11 @@ Passes:
 ingot build app.wasm && ./app
 ingot build app.wasm -o bin/app --dir data::/data --env LANG=C
 ingot build app.wasm --cpu x86-64-v2
+ingot build calc.wasm --emit object -o calc.o && gcc main.c calc.o
 ingot build app.wat --print-after select --print-func main -o /dev/null`,
 	setup: func(flags *pflag.FlagSet) action {
-		output := flags.StringP("output", "o", "", "write the executable to `FILE` (default MODULE's name without its extension)")
+		output := flags.StringP("output", "o", "", "write the output to `FILE` (default MODULE's stem, with .o for an object)")
+		emit := addEmitFlags(flags)
 		grants, compiler, profiles := addGrantFlags(flags), addCompileFlags(flags), addProfileFlags(flags)
 		return func(ctx context.Context, std streams, operands []string) error {
 			switch {
@@ -46,8 +51,14 @@ ingot build app.wat --print-after select --print-func main -o /dev/null`,
 			case flags.Changed("output") && *output == "":
 				return usagef("the output's name is empty")
 			}
+			if err := emit.check(flags); err != nil {
+				return err
+			}
 			opts := options(operands[0], compiler, grants, std.err)
 			return profiles.during(func() error {
+				if emit.kind == emitObject {
+					return emit.buildObject(ctx, *output, opts)
+				}
 				return build(ctx, cmp.Or(*output, defaultOutput(opts.Name)), opts)
 			})
 		}

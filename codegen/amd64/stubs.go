@@ -30,6 +30,7 @@ var stubListings = map[string]string{
 	"runtime.enterGuest":   enterGuestListing,
 	"runtime.leaveGuest":   leaveGuestListing,
 	"runtime.callHost":     callHostListing,
+	"runtime.callHandler":  callHandlerListing,
 	"runtime.callerFrame":  callerFrameListing,
 	"runtime.swapWord":     swapWordListing,
 	"runtime.checkedNew":   checkedNewListing,

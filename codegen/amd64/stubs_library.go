@@ -79,6 +79,14 @@ const callHostListing = `
 	c3                   ret
 `
 
+const callHandlerListing = `
+	4889f8               mov rax, rdi
+	4889f7               mov rdi, rsi
+	4889d6               mov rsi, rdx
+	4889ca               mov rdx, rcx
+	ffe0                 jmp rax
+`
+
 const callerFrameListing = `
 	4889e8               mov rax, rbp
 	c3                   ret

@@ -8,9 +8,10 @@ import (
 	"github.com/ingot-wasm/ingot/wasm"
 )
 
-// ImportError lists every import of a command that the runtime cannot supply.
+// ImportError lists every import that an output cannot supply.
 type ImportError struct {
-	Imports []Unresolved
+	Imports   []Unresolved
+	ForObject bool
 }
 
 // Unresolved is an import that nothing supplies.
@@ -28,7 +29,11 @@ func (e *ImportError) Error() string {
 	if len(e.Imports) == 1 {
 		plural = ""
 	}
-	fmt.Fprintf(&b, "%d unresolved import%s; an executable provides only the functions of %q:", len(e.Imports), plural, image.WASIModule)
+	limit := fmt.Sprintf("an executable provides only the functions of %q", image.WASIModule)
+	if e.ForObject {
+		limit = "an object file can import only functions, without funcref in their types"
+	}
+	fmt.Fprintf(&b, "%d unresolved import%s; %s:", len(e.Imports), plural, limit)
 	for _, imp := range e.Imports {
 		fmt.Fprintf(&b, "\n  %q %q: %s", imp.Module, imp.Name, imp.Type)
 		if imp.Offered != "" {
@@ -46,16 +51,20 @@ func checkImports(m *wasm.Module) error {
 		if known && imp.Kind == wasm.KindFunc && m.FuncType(imp.Index).Equal(host.Type) {
 			continue
 		}
-		u := Unresolved{Module: imp.Module, Name: imp.Name, Type: describe(m, imp.Kind, imp.Index)}
-		if known {
-			u.Offered = describeFunc(host.Type)
-		}
-		unresolved = append(unresolved, u)
+		unresolved = append(unresolved, unresolvedImport(m, imp))
 	}
 	if unresolved != nil {
-		return &ImportError{unresolved}
+		return &ImportError{Imports: unresolved}
 	}
 	return nil
+}
+
+func unresolvedImport(m *wasm.Module, imp wasm.Import) Unresolved {
+	u := Unresolved{Module: imp.Module, Name: imp.Name, Type: describe(m, imp.Kind, imp.Index)}
+	if host, known := image.Import(imp.Module, imp.Name); known {
+		u.Offered = describeFunc(host.Type)
+	}
+	return u
 }
 
 // describe gives the kind and type of something that m imports or exports.

@@ -1,0 +1,9 @@
+package runtime
+
+// C and the stubs use these, or the compiler links them in place of others,
+// none of which the Go toolchain can see.
+var _ = []any{
+	libraryNew, libraryMessage, libraryExitStatus, libraryTrap, libraryOutOfMemory, libraryProcExit,
+	libraryAuxiliaryValue, libraryNothing, guardedMemoryCreate, movableMemoryCreate, movableMemoryGrow,
+	movableMemoryRelease, &supportedCPU,
+}

@@ -48,7 +48,7 @@ func (c Cache) Command(ctx context.Context, module []byte, opts Options, args ..
 	}
 	path := filepath.Join(dir, key)
 	// Printing the IR is an effect that an entry cannot stand in for.
-	if opts.Debug.PrintAfter != "" || !useEntry(path) {
+	if opts.Debug.PrintAfter != "" || opts.Debug.Report != nil || !useEntry(path) {
 		exe, err := Compile(ctx, module, opts)
 		if err != nil {
 			return nil, err
@@ -88,7 +88,7 @@ func cacheKey(module []byte, opts Options) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	opts.Name, opts.Workers, opts.Debug.Output = "", 0, nil
+	opts.Name, opts.Workers, opts.Debug.Output, opts.Debug.Report = "", 0, nil, nil
 	digest := sha256.New()
 	fmt.Fprintf(digest, "%q %#v\n", compiler, opts)
 	digest.Write(module)

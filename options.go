@@ -72,6 +72,9 @@ type Debug struct {
 	// function, or for those named PrintFunc if that is set.
 	PrintAfter, PrintFunc string
 	Output                io.Writer
+	// Report, if set, receives the time that each pass took, and how many
+	// spills, reloads and copies the register allocator left.
+	Report io.Writer
 }
 
 // config checks the options, and returns those that concern code generation.
@@ -83,7 +86,7 @@ func (o Options) config() (compile.Config, error) {
 	cfg := compile.Config{
 		Target: o.Target, CPU: o.CPU, Level: level, Workers: o.Workers,
 		Disabled: compile.Set(o.Debug.Disable), Verify: o.Debug.Verify,
-		PrintAfter: o.Debug.PrintAfter, PrintFunc: o.Debug.PrintFunc, Dump: o.Debug.Output,
+		PrintAfter: o.Debug.PrintAfter, PrintFunc: o.Debug.PrintFunc, Dump: o.Debug.Output, Report: o.Debug.Report,
 	}
 	_, grantErr := o.settings().Symbol()
 	if err := cmp.Or(cfg.Check(), grantErr); err != nil {

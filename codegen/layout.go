@@ -65,7 +65,7 @@ func (l *Layout) skipEmptyBlocks(f *ssa.Func, alloc *regalloc.Allocation, order 
 	l.blocks = ssa.Cleared(l.blocks, f.NumBlocks())
 	isEmpty := func(b ssa.Block) bool {
 		first := f.Block(b).Insts[0]
-		return b != ssa.Entry && f.At(first).Op == ssa.OpJump && len(alloc.Before(first)) == 0
+		return b != ssa.Entry && f.At(first).Op == ssa.OpJump && len(alloc.Before(first)) == 0 && !alloc.OpensFrame(f, b)
 	}
 	for _, b := range slices.Backward(order) {
 		l.blocks[b] = blockLayout{target: b, otherEnd: b}

@@ -64,10 +64,11 @@ type Allocation struct {
 	// SlotBytes and OutgoingBytes are the 16-aligned sizes of those areas.
 	SlotBytes, OutgoingBytes int32
 
-	locs     []Loc
-	firstLoc []int32 // by instruction: its result's place, then its operands'
-	moves    []Move
-	moveEnd  []int32 // by instruction
+	locs      []Loc
+	firstLoc  []int32 // by instruction: its result's place, then its operands'
+	moves     []Move
+	moveEnd   []int32 // by instruction
+	frameless []bool  // by block
 }
 
 func (a *Allocation) reset(f *ssa.Func) {
@@ -96,6 +97,16 @@ func (a *Allocation) Args(f *ssa.Func, v ssa.Value) []Loc {
 
 // Before returns the moves to make, in order, before an instruction.
 func (a *Allocation) Before(v ssa.Value) []Move { return a.moves[a.moveEnd[v-1]:a.moveEnd[v]] }
+
+// HasFrame reports whether the frame exists while b runs. A target is free to
+// build it on entry all the same.
+func (a *Allocation) HasFrame(b ssa.Block) bool { return int(b) >= len(a.frameless) || !a.frameless[b] }
+
+// OpensFrame reports whether the prologue goes at the start of b. Parameters and
+// other values are then live in any caller-saved register.
+func (a *Allocation) OpensFrame(f *ssa.Func, b ssa.Block) bool {
+	return a.HasFrame(b) && (b == ssa.Entry || !a.HasFrame(f.Block(b).Preds[0].Block))
+}
 
 // Format lists the function with its places and moves.
 func (a *Allocation) Format(f *ssa.Func, m *Machine) string {

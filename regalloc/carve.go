@@ -12,9 +12,19 @@ import "github.com/ingot-wasm/ingot/ssa"
 type carver struct {
 	gaps    []gap
 	links   []gapLink
-	exitGap []int32 // by region block: the gap at its exit, if that names the block
 	held    []bool
 	best    []bool
+	ends    []blockEnds // by block
+	carving int32       // counts the pieces carved
+	// What a reload and a store of the piece cost.
+	reload, store float32
+}
+
+// blockEnds says which of a piece's values are at the two ends of a block.
+type blockEnds struct {
+	carving           int32
+	entering, leaving ssa.Value
+	exitGap           int32
 }
 
 type gap struct {
@@ -96,10 +106,14 @@ func (r *region) mostPromising(regs, hinted ssa.RegSet, bound *[64]float32) (bes
 func (r *region) findGaps(p *piece) (anyFree ssa.RegSet) {
 	r.gaps = r.gaps[:0]
 	regs := r.Machine.Allocatable[p.bank]
+	reload, store := float32(moveCost), float32(0)
+	if needsPlace(r.f, r.segments[p.first].value) {
+		reload, store = 1, storeCost
+	}
+	r.reload, r.store = reload, store
 	for i := p.first; i < p.end; i++ {
 		seg := &r.segments[i]
 		block := &r.blocks[seg.block]
-		reload, store := r.spillCosts(seg.value)
 		g, from := gap{seg: i}, seg.from
 		for u := seg.use; r.hasUse(seg, u); u = r.uses[u].next {
 			use := &r.uses[u]
@@ -124,50 +138,49 @@ func (r *region) findGaps(p *piece) (anyFree ssa.RegSet) {
 	return anyFree
 }
 
-func (r *region) spillCosts(v ssa.Value) (reload, store float32) {
-	if needsPlace(r.f, v) {
-		return 1, storeCost
-	}
-	return moveCost, 0
-}
-
 // linkGaps joins the gaps across edges. An edge to anything else, in this region
 // or an earlier one, changes the gap's own benefit.
 func (r *region) linkGaps() {
 	r.links = append(r.links[:0], gapLink{})
-	if len(r.exitGap) < len(r.blocks) {
-		r.exitGap = make([]int32, 2*len(r.blocks))
-	}
+	r.carving++
 	for i := range r.gaps {
 		g := &r.gaps[i]
 		seg := &r.segments[g.seg]
-		if block := &r.blocks[seg.block]; g.end == 0 && seg.to == block.end {
-			r.exitGap[seg.block] = int32(i)
-			r.weighSuccessors(g, seg.value, block.id)
+		ends, block := &r.ends[r.blocks[seg.block].id], &r.blocks[seg.block]
+		if ends.carving != r.carving {
+			*ends = blockEnds{carving: r.carving}
+		}
+		if g.start == 0 && seg.from == block.start {
+			ends.entering = seg.value
+		}
+		if g.end == 0 && seg.to == block.end {
+			ends.leaving, ends.exitGap = seg.value, int32(i)
 		}
 	}
 	for i := range r.gaps {
 		g := &r.gaps[i]
 		seg := &r.segments[g.seg]
-		if block := &r.blocks[seg.block]; g.start == 0 && seg.from == block.start {
+		block := &r.blocks[seg.block]
+		if g.start == 0 && seg.from == block.start {
 			for j, pred := range r.f.Block(block.id).Preds {
 				r.linkPredecessor(int32(i), r.incoming(seg, j), pred)
 			}
 		}
+		if g.end == 0 && seg.to == block.end {
+			r.weighSuccessors(g, seg.value, block.id)
+		}
 	}
 }
 
-// weighSuccessors counts every edge as leading out of the piece.
-// linkPredecessor takes that back for those that do not.
+// weighSuccessors accounts for the edges that lead out of the piece.
 func (r *region) weighSuccessors(g *gap, v ssa.Value, b ssa.Block) {
-	reload, store := r.spillCosts(v)
 	for i, succ := range r.f.Block(b).Succs {
-		switch {
-		case r.blockIn[succ.Block] == 0:
+		switch ends := &r.ends[succ.Block]; {
+		case r.blockIn[succ.Block] == 0 || ends.carving == r.carving && ends.entering != 0:
 		case r.receivers(v, succ) != 0:
-			g.benefit += float32((reload - moveCost/2) * r.freq.Edge(b, i))
+			g.benefit += float32((r.reload - moveCost/2) * r.freq.Edge(b, i))
 		case r.live.liveIn(v, succ.Block):
-			g.benefit -= float32(store * r.freq.Edge(b, i))
+			g.benefit -= float32(r.store * r.freq.Edge(b, i))
 		}
 	}
 }
@@ -177,39 +190,20 @@ func (r *region) linkPredecessor(to int32, v ssa.Value, pred ssa.Edge) {
 		return
 	}
 	frequency, g := r.freq.Pred(pred), &r.gaps[to]
-	seg := &r.segments[g.seg]
-	reload, store := r.spillCosts(seg.value)
-	reload, store = reload*frequency, store*frequency
-	from, ok := r.exitGapOf(pred.Block, v)
-	switch {
-	case ok:
-		if !seg.defines {
-			r.gaps[from].benefit += store
-		}
-		if from != to {
+	reload, store := r.reload*frequency, r.store*frequency
+	switch ends := &r.ends[pred.Block]; {
+	case ends.carving == r.carving && ends.leaving == v:
+		if from := ends.exitGap; from != to {
 			r.link(from, to, store, reload)
 			r.link(to, from, reload, store)
 		}
-	case r.classes.of(v) != r.classes.of(seg.value):
-		g.benefit += store // the copy is made anyway
-	case r.ports.find(exitPort(pred.Block), v) != noReg:
-		g.benefit += store - float32(moveCost/2*frequency)
+	case r.classes.of(v) != r.classes.of(r.segments[g.seg].value):
+		g.benefit += float32(store) // the copy is made anyway
+	case r.framing.isFrameless(pred.Block) || r.ports.find(exitPort(pred.Block), v) != noReg:
+		g.benefit += float32((r.store - moveCost/2) * frequency)
 	default:
-		g.benefit -= reload
+		g.benefit -= float32(reload)
 	}
-}
-
-func (r *region) exitGapOf(b ssa.Block, v ssa.Value) (int32, bool) {
-	if r.blockIn[b] != r.stamp {
-		return 0, false
-	}
-	block := r.blockAt[b]
-	i := r.exitGap[block]
-	if int(i) >= len(r.gaps) {
-		return 0, false
-	}
-	seg := &r.segments[r.gaps[i].seg]
-	return i, r.gaps[i].end == 0 && seg.value == v && seg.to == r.blocks[block].end && seg.block == block
 }
 
 func (r *region) link(from, to int32, here, there float32) {
@@ -284,12 +278,12 @@ func (r *region) takeGaps(id int32, reg ssa.Reg) bool {
 		return false
 	}
 	p.replaced = true
-	stage := p.stage + 1
+	stage, retry := p.stage+1, p.density > 0 || p.stage == whole
 	if p.stage < clustered {
 		stage = min(stage, clustered-1)
 	}
 	r.assign(r.newPiece(stage, r.inside...), reg)
-	if len(r.outside) > 0 && (p.density > 0 || stage < clustered-1) {
+	if len(r.outside) > 0 && retry {
 		r.enqueue(r.newPiece(stage, r.outside...))
 	} else {
 		r.leaveInMemory()

@@ -29,6 +29,9 @@ type greedy struct {
 	owners   [64][]int32  // by register and point: the piece, where busy
 	classReg []ssa.RegSet // by class: the register it was last given
 	score    [64]float32
+	// effort is what is left of the work allowed for evicting and carving, in
+	// points. A region too crowded for it falls back on clusters of uses.
+	effort int32
 }
 
 // Costs, relative to one reload.
@@ -40,8 +43,10 @@ const (
 )
 
 const (
-	lengthBias   = 8 * stepPoints // keeps the density of short pieces comparable
-	maxEvictions = 2
+	lengthBias     = 8 * stepPoints // keeps the density of short pieces comparable
+	maxEvictions   = 2
+	effortPerPoint = 160
+	crowdedLength  = 32 * stepPoints
 )
 
 func (r *region) segmentsOf(p *piece) []segment { return r.segments[p.first:p.end] }
@@ -54,7 +59,7 @@ func (r *region) allocatePieces() {
 			r.owners[reg] = make([]int32, n+n/4)
 		}
 	}
-	r.queue = r.queue[:0]
+	r.queue, r.effort = r.queue[:0], int32(min(effortPerPoint*len(r.points), math.MaxInt32))
 	for id := 1; id < len(r.pieces); id++ {
 		r.measure(&r.pieces[id])
 		r.markWanted(&r.pieces[id])
@@ -115,6 +120,10 @@ func (r *region) enqueue(id int32) {
 
 func (r *region) place(id int32) {
 	p := &r.pieces[id]
+	if r.effort -= min(p.length, r.effort); r.effort == 0 && p.stage < clustered && p.length > crowdedLength {
+		r.splitByBlock(id)
+		return
+	}
 	var busy, wanted, fixed ssa.RegSet
 	for _, seg := range r.segmentsOf(p) {
 		points := r.points[seg.from:seg.to]
@@ -220,7 +229,7 @@ func (r *region) scoreHints(p *piece, regs ssa.RegSet) (hinted ssa.RegSet) {
 	}
 	segs := r.segmentsOf(p)
 	// A whole class in the first region has no neighbour of its own.
-	hasNeighbours := r.stamp > 1 || p.stage > whole
+	hasNeighbours := r.stamp > 1 || p.stage > whole || r.framing.isFrameless(ssa.Entry)
 	for i := range segs {
 		seg := &segs[i]
 		block := &r.blocks[seg.block]

@@ -19,6 +19,8 @@ type Options struct {
 	RegionSize int
 	// KeepPhis leaves every phi and operand in a class of its own.
 	KeepPhis bool
+	// ShrinkWrap lets early returns run without a frame.
+	ShrinkWrap bool
 }
 
 // Allocator keeps its storage from one function to the next.
@@ -28,6 +30,7 @@ type Allocator struct {
 
 	f       *ssa.Func
 	freq    *ssa.Frequencies
+	framing framing
 	live    liveness
 	classes classes
 	former  regionFormer
@@ -45,6 +48,9 @@ func (a *Allocator) Allocate(f *ssa.Func) *Allocation {
 	if a.Options.RegionSize > 0 {
 		splitLongBlocks(f, a.Options.RegionSize)
 	}
+	if a.Options.ShrinkWrap {
+		a.framing.prepare(f)
+	}
 	a.freq = f.Frequencies()
 	a.live.compute(f)
 	a.classes.build(f, &a.live, !a.Options.KeepPhis)
@@ -60,5 +66,6 @@ func (a *Allocator) Allocate(f *ssa.Func) *Allocation {
 	a.placeStores()
 	a.assignSlots()
 	a.sequenceMoves()
+	a.framing.settle(&a.result, a.Machine)
 	return &a.result
 }

@@ -44,6 +44,9 @@ type regionBlock struct {
 	id         ssa.Block
 	start, end int32 // points
 	frequency  float32
+	// Segments in region.found: those of values that it mentions, from first up
+	// to the next block's, and a list of those that pass through.
+	firstFound, through int32
 }
 
 type pointState struct {
@@ -54,11 +57,12 @@ type pointState struct {
 
 // regionValue is valid while its stamp is the region's.
 type regionValue struct {
-	stamp                 int32
-	firstSeg, lastSeg     int32
-	lastUse               int32
-	classStamp, classSlot int32 // of a leader: its class's piece
-	home, reader          int32 // segments, while rewriting
+	stamp             int32
+	firstSeg, lastSeg int32
+	lastUse           int32
+	classStamp        int32
+	classPieces       [2]int32 // of a leader: its class's pieces, with a frame and without
+	home, reader      int32    // segments, while rewriting
 }
 
 // region allocates one set of blocks at a time.
@@ -84,6 +88,7 @@ func (r *region) reset(a *Allocator) {
 	r.Allocator, r.stamp = a, 0
 	r.values = ssa.Cleared(r.values, a.f.NumValues())
 	r.blockAt, r.blockIn = ssa.Cleared(r.blockAt, a.f.NumBlocks()), ssa.Cleared(r.blockIn, a.f.NumBlocks())
+	r.ends, r.carving = ssa.Cleared(r.ends, a.f.NumBlocks()), 0
 	r.classReg = ssa.Cleared(r.classReg, a.f.NumValues())
 }
 
@@ -100,10 +105,11 @@ func (r *region) allocate(blocks []ssa.Block) {
 	for _, b := range blocks {
 		r.findBoundaryValues(b)
 	}
+	mentioned := int32(len(r.found))
 	for _, v := range r.globals {
 		r.addThroughSegments(v)
 	}
-	r.formPieces()
+	r.formPieces(mentioned)
 	r.allocatePieces()
 	r.rewrite()
 }
@@ -119,7 +125,7 @@ func (r *region) newStep() int32 {
 func (r *region) scanBlock(b ssa.Block) {
 	f, data := r.f, r.f.Block(b)
 	step, firstSeg := r.newStep(), len(r.found)
-	r.blocks = append(r.blocks, regionBlock{id: b, start: step, frequency: r.freq.Block(b)})
+	r.blocks = append(r.blocks, regionBlock{id: b, start: step, frequency: r.freq.Block(b), firstFound: int32(firstSeg)})
 	for _, phi := range data.Phis {
 		r.newSegment(phi, step, step+stepPoints).defines = true
 	}
@@ -139,6 +145,12 @@ func (r *region) scanBlock(b ssa.Block) {
 	}
 	end := int32(len(r.points))
 	r.blocks[len(r.blocks)-1].end = end
+	if r.framing.isFrameless(b) {
+		for i := r.blocks[len(r.blocks)-1].start; i < end; i++ {
+			r.points[i].busy |= r.Machine.CalleeSaved
+			r.points[i].fixed |= r.Machine.CalleeSaved
+		}
+	}
 	for i := firstSeg; i < len(r.found); i++ {
 		if seg := &r.found[i]; !r.live.isLocal(seg.value) && r.live.liveOut(seg.value, b) {
 			seg.to = end
@@ -282,40 +294,53 @@ func (r *region) addThroughSegments(v ssa.Value) {
 				mentioned = r.found[mentioned].next
 			}
 			if (mentioned == 0 || r.found[mentioned].block != int32(i)) && r.live.covers(v, block.id) {
-				r.found = append(r.found, segment{value: v, from: block.start, to: block.end, block: int32(i)})
+				r.found = append(r.found, segment{value: v, from: block.start, to: block.end, block: int32(i), next: block.through})
+				block.through = int32(len(r.found) - 1)
 			}
 			i++
 		}
 	}
 }
 
-// formPieces makes one piece of each class's segments.
-func (r *region) formPieces() {
+// formPieces makes one piece of each class's segments, or two if some are in
+// frameless blocks. The first mentioned of found are in order already.
+func (r *region) formPieces(mentioned int32) {
 	r.pieces = append(r.pieces[:0], piece{})
-	found := r.found[1:]
-	for i := range found {
-		leader := &r.values[r.classes.of(found[i].value)]
-		if leader.classStamp != r.stamp {
-			leader.classStamp, leader.classSlot = r.stamp, int32(len(r.pieces))
-			r.pieces = append(r.pieces, piece{})
-		}
-		found[i].next = leader.classSlot
-		r.pieces[leader.classSlot].end++
+	for i := 1; i < len(r.found); i++ {
+		r.pieceOf(&r.found[i]).end++
 	}
 	total := int32(1)
 	for i := range r.pieces {
 		p := &r.pieces[i]
 		p.first, p.end, total = total, total, total+p.end
 	}
-	r.segments = ssa.Cleared(r.segments, len(r.found))
-	for _, seg := range found {
-		p := &r.pieces[seg.next]
-		r.segments[p.end] = seg
+	r.segments = slices.Grow(r.segments[:0], len(r.found))[:len(r.found)]
+	add := func(seg *segment) {
+		p := r.pieceOf(seg)
+		r.segments[p.end] = *seg
 		p.end++
 	}
-	for i := range r.pieces {
-		if segs := r.segmentsOf(&r.pieces[i]); len(segs) > 1 {
-			slices.SortFunc(segs, func(x, y segment) int { return int(x.from - y.from) })
+	for i, block := range r.blocks {
+		for id := block.firstFound; id < mentioned && r.found[id].block == int32(i); id++ {
+			add(&r.found[id])
+		}
+		for id := block.through; id != 0; id = r.found[id].next {
+			add(&r.found[id])
 		}
 	}
+}
+
+func (r *region) pieceOf(seg *segment) *piece {
+	leader := &r.values[r.classes.of(seg.value)]
+	if leader.classStamp != r.stamp {
+		leader.classStamp, leader.classPieces = r.stamp, [2]int32{}
+	}
+	id := &leader.classPieces[0]
+	if r.framing.isFrameless(r.blocks[seg.block].id) {
+		id = &leader.classPieces[1]
+	}
+	if *id == 0 {
+		*id, r.pieces = int32(len(r.pieces)), append(r.pieces, piece{})
+	}
+	return &r.pieces[*id]
 }

@@ -14,7 +14,7 @@ func (r *region) rewrite() {
 			seg.reg, seg.next, *first = p.reg, *first, id
 		}
 	}
-	r.segments[0].reg = noReg
+	r.segments[0] = segment{reg: noReg}
 	for _, block := range r.blocks {
 		r.rewriteBlock(block)
 	}

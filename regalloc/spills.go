@@ -88,10 +88,10 @@ func (a *Allocator) placeStores() {
 			b, frequency := a.siteFrequency(s.requests[i].at)
 			common, everywhere = dom.Common(common, b), everywhere+frequency
 		}
-		once := a.freq.Block(in.Block)
+		once := a.storeFrequency(in.Block)
 		for b, climbed := common, 0; b != in.Block && climbed < maxStoreClimb; b, climbed = dom.Parent(b), climbed+1 {
-			if held := a.ports.find(entryPort(b), v); held != noReg && a.freq.Block(b) < once {
-				once, reg, at.inst = a.freq.Block(b), held, f.Block(b).Insts[0]
+			if held := a.ports.find(entryPort(b), v); held != noReg && a.storeFrequency(b) < once {
+				once, reg, at.inst = a.storeFrequency(b), held, f.Block(b).Insts[0]
 			}
 		}
 		if once <= everywhere*tolerance {
@@ -102,6 +102,15 @@ func (a *Allocator) placeStores() {
 			a.moves.add(s.requests[i].at, RegLoc(s.requests[i].reg), a.memory(v), in.Type)
 		}
 	}
+}
+
+// storeFrequency counts against a frameless block the frame that a store needs.
+func (a *Allocator) storeFrequency(b ssa.Block) float32 {
+	const prologueCost = 8
+	if a.framing.isFrameless(b) {
+		return a.freq.Block(b) * prologueCost
+	}
+	return a.freq.Block(b)
 }
 
 func (a *Allocator) siteFrequency(at site) (ssa.Block, float32) {

@@ -17,21 +17,29 @@ type compileFlags struct {
 	target, cpu           string
 	level, workers        int
 	disable               []string
-	verify                bool
+	verify, report        bool
 	printAfter, printFunc string
 }
 
 func addCompileFlags(flags *pflag.FlagSet) *compileFlags {
 	f := new(compileFlags)
-	flags.StringVar(&f.target, "target", "linux/amd64", "compile for this `OS/ARCH`")
-	flags.StringVar(&f.cpu, "cpu", "", "oldest `CPU` to run on: x86-64-v2 or x86-64-v3 (default x86-64-v3)")
+	flags.StringVar(&f.target, "target", compile.DefaultTarget(), "compile for this `OS/ARCH`: linux/amd64 or linux/arm64")
+	flags.StringVar(&f.cpu, "cpu", "", "oldest x86-64 `CPU` to run on: x86-64-v2 or x86-64-v3 (default x86-64-v3)")
 	flags.IntVarP(&f.level, "optimize", "O", compile.DefaultLevel, "optimisation `LEVEL`: 0, 1 or 2")
 	flags.IntVarP(&f.workers, "jobs", "j", 0, "compile `N` functions at once (default one per core)")
 	flags.StringSliceVar(&f.disable, "disable", nil, "turn off the techniques or passes `NAME,...`")
 	flags.BoolVar(&f.verify, "verify", false, "check the IR after every pass, and the register allocation")
 	flags.StringVar(&f.printAfter, "print-after", "", "print the IR to standard error after `PASS`")
 	flags.StringVar(&f.printFunc, "print-func", "", "print only the function called `NAME`")
+	flags.BoolVar(&f.report, "time-passes", false, "print each pass's time, and the spills and copies left, to standard error")
 	return f
+}
+
+func (f *compileFlags) reportTo(dump io.Writer) io.Writer {
+	if f.report {
+		return dump
+	}
+	return nil
 }
 
 // config returns the flags as the driver takes them, with IR printed to dump.
@@ -39,7 +47,7 @@ func (f *compileFlags) config(dump io.Writer) (compile.Config, error) {
 	cfg := compile.Config{
 		Target: f.target, CPU: f.cpu, Level: f.level, Workers: f.workers,
 		Disabled: compile.Set(f.disable), Verify: f.verify,
-		PrintAfter: f.printAfter, PrintFunc: f.printFunc, Dump: dump,
+		PrintAfter: f.printAfter, PrintFunc: f.printFunc, Dump: dump, Report: f.reportTo(dump),
 	}
 	return cfg, cfg.Check()
 }
@@ -49,7 +57,10 @@ func options(module string, f *compileFlags, grants *grantFlags, dump io.Writer)
 	return ingot.Options{
 		Name: module, Target: f.target, CPU: f.cpu, Level: ingot.Level(strconv.Itoa(f.level)), Workers: f.workers,
 		Dirs: grants.dirs, Env: grants.env, InheritEnv: grants.inheritEnv,
-		Debug: ingot.Debug{Disable: f.disable, Verify: f.verify, PrintAfter: f.printAfter, PrintFunc: f.printFunc, Output: dump},
+		Debug: ingot.Debug{
+			Disable: f.disable, Verify: f.verify, PrintAfter: f.printAfter, PrintFunc: f.printFunc,
+			Output: dump, Report: f.reportTo(dump),
+		},
 	}
 }
 

@@ -38,7 +38,6 @@ func (e *emitter) function(f *ssa.Func, alloc *regalloc.Allocation, layout *code
 	e.f, e.alloc, e.layout, e.frame = f, alloc, layout, codegen.NewFrame(f, &registers, alloc)
 	e.traps, e.tables = e.traps[:0], e.tables[:0]
 	e.Reset(f.NumBlocks())
-	e.prologue()
 	for i, b := range layout.Order {
 		e.next, e.flags = 0, flagState{}
 		if i+1 < len(layout.Order) {
@@ -48,6 +47,9 @@ func (e *emitter) function(f *ssa.Func, alloc *regalloc.Allocation, layout *code
 			e.Align(loopAlign, maxLoopPad)
 		}
 		e.Bind(codegen.Label(b))
+		if alloc.OpensFrame(f, b) {
+			e.prologue()
+		}
 		for _, v := range f.Block(b).Insts {
 			for _, move := range alloc.Before(v) {
 				e.move(move)
@@ -77,7 +79,7 @@ func (e *emitter) instruction(v ssa.Value) {
 	case ssa.OpJump:
 		e.goTo(e.successor(in, 0))
 	case ssa.OpReturn:
-		e.epilogue()
+		e.leave(in.Block)
 	case ssa.OpTrap:
 		e.callSymbol(trapSymbol(uint8(in.Aux)))
 	default:

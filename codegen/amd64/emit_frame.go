@@ -30,15 +30,17 @@ func (e *emitter) prologue() {
 	}
 	reserved := e.reserved()
 	if pages := reserved / codegen.ProbeInterval; pages > 0 {
-		// Touch every page, so that the guard cannot be stepped over. The
-		// register of indirect calls holds nothing on entry.
-		counter, again := registers.CallTarget, e.NewLabel()
+		// Touch every page, so that the guard cannot be stepped over. No
+		// register need be free, so the counter's is borrowed.
+		counter, again := rax, e.NewLabel()
+		e.sse(encMovdIn|wide, scratch, register(counter), noImm)
 		e.moveImm(counter, int64(pages))
 		e.Bind(again)
 		e.aluImm(aluSub, 8, register(rsp), codegen.ProbeInterval)
 		e.op(encStore, counter, at(rsp, 0))
 		e.aluImm(aluSub, 4, register(counter), 1)
 		e.jump(ifNotEqual, again)
+		e.sse(encMovdOut|wide, scratch, register(counter), noImm)
 	}
 	e.growStack(reserved % codegen.ProbeInterval)
 }
@@ -59,6 +61,13 @@ func (e *emitter) epilogue() {
 	}
 	if e.frame.Linked {
 		e.opReg(encPop, rbp)
+	}
+}
+
+// leave returns from block b.
+func (e *emitter) leave(b ssa.Block) {
+	if e.alloc.HasFrame(b) {
+		e.epilogue()
 	}
 	// The limit on parameters keeps their size within ret's 16 bits.
 	if n := e.frame.ParamBytes; n != 0 {

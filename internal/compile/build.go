@@ -23,6 +23,8 @@ type build struct {
 	symbols []*obj.Symbol
 	defined map[string]*obj.Symbol
 	ranges  map[string][]image.Range // of each guest function
+	// largestFrame is in bytes, among the guest's position-independent functions.
+	largestFrame int32
 }
 
 func newBuild(cfg Config) (*build, error) {
@@ -49,6 +51,9 @@ func (b *build) addUnits(ctx context.Context, units ...*fromwasm.Unit) error {
 			if b.cfg.PrintFunc == "" || b.cfg.PrintFunc == j.label || b.cfg.PrintFunc == j.symbol {
 				b.print(j)
 			}
+			if b.cfg.Report != nil {
+				j.report = new(report)
+			}
 			jobs = append(jobs, j)
 		}
 	}
@@ -60,10 +65,14 @@ func (b *build) addUnits(ctx context.Context, units ...*fromwasm.Unit) error {
 	}
 	for _, j := range jobs {
 		b.define(j.code)
+		b.largestFrame = max(b.largestFrame, j.frame)
 		b.ranges[j.symbol] = j.ranges
 	}
 	for _, u := range units {
 		b.define(u.Data()...)
+	}
+	if b.cfg.Report != nil {
+		return writeReport(b.cfg.Report, jobs)
 	}
 	return nil
 }
@@ -104,7 +113,8 @@ func (b *build) link(ctx context.Context, settings image.Settings, roots ...stri
 	*names = *image.Names(b.codeRanges(symbols))
 
 	exe, err := elf.Link(&obj.Object{Machine: b.tools.target.Machine(), Symbols: symbols}, image.EntrySymbol, abi.FixedMemoryBase)
-	if _, ok := errors.AsType[*elf.SizeError](err); ok {
+	_, longFunc := errors.AsType[*elf.FuncSizeError](err)
+	if _, ok := errors.AsType[*elf.SizeError](err); ok || longFunc {
 		return nil, fmt.Errorf("the executable is too large: %w", err)
 	} else if err != nil {
 		return nil, &InternalError{Pass: "link", Cause: err}

@@ -49,7 +49,7 @@ func (c Config) Check() error {
 
 // OptionalNames lists what Config.Disabled may hold.
 func OptionalNames() []string {
-	names := append(TechniqueNames(), inlining)
+	names := append(TechniqueNames(), inlining, shrinkWrapping)
 	for _, pass := range passes {
 		if pass.level > 0 {
 			names = append(names, pass.name)

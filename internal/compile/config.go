@@ -26,6 +26,10 @@ type Config struct {
 	// function, or for those named PrintFunc if that is set.
 	PrintAfter, PrintFunc string
 	Dump                  io.Writer
+	// PositionIndependent code can be part of a shared library.
+	PositionIndependent bool
+	// Report, if set, receives the time of each pass and the allocator's counts.
+	Report io.Writer
 	// Workers is how many functions are compiled at once; zero means one per
 	// core. It never changes the output.
 	Workers int

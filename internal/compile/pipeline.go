@@ -19,6 +19,9 @@ const (
 	regions        = "regions"         // off: a function is allocated as one region
 )
 
+// shrinkWrapping is the name that disables it. It is part of allocation.
+const shrinkWrapping = "shrink-wrap"
+
 // TechniqueNames lists the techniques that can be turned off.
 func TechniqueNames() []string {
 	return []string{machineSSA, opDescriptions, codeMotion, phiElimination, regions}
@@ -71,6 +74,7 @@ type pipeline struct {
 	passes []pass
 	fn     *ssa.Func
 	pass   string // the one that is running
+	report *report
 
 	optimizer  opt.Optimizer
 	backend    codegen.Backend
@@ -94,6 +98,7 @@ func newPipeline(cfg Config) (*pipeline, error) {
 	}
 	p.allocator.Machine = target.Registers()
 	p.allocator.Options.KeepPhis = isDisabled(phiElimination)
+	p.allocator.Options.ShrinkWrap = cfg.Level == MaxLevel && !isDisabled(shrinkWrapping)
 	if !isDisabled(regions) {
 		p.allocator.Options.RegionSize = regalloc.DefaultRegionSize
 	}
@@ -105,9 +110,11 @@ func newPipeline(cfg Config) (*pipeline, error) {
 
 func (p *pipeline) run() (*codegen.Code, error) {
 	p.allocation = nil
+	p.report.lap()
 	for _, pass := range p.passes {
 		p.pass = pass.name
 		pass.run(p)
+		p.report.lap()
 		if p.cfg.PrintAfter == pass.name {
 			p.print()
 		}
@@ -117,9 +124,13 @@ func (p *pipeline) run() (*codegen.Code, error) {
 			}
 		}
 	}
-	p.pass = "emit"
+	p.pass = emission
 	p.layout.Arrange(p.fn, p.allocation)
-	return p.backend.Emit(p.fn, p.allocation, &p.layout), nil
+	code := p.backend.Emit(p.fn, p.allocation, &p.layout)
+	if p.report.lap(); p.report != nil {
+		p.report.stats = p.allocation.Stats(p.fn)
+	}
+	return code, nil
 }
 
 // accept takes the function as a front end left it.

@@ -26,6 +26,7 @@ func toolchainFor(cfg Config) (*toolchain, error) {
 	}
 	cfg.Disabled = maps.Clone(cfg.Disabled)
 	cfg.PrintAfter, cfg.PrintFunc, cfg.Dump, cfg.Workers = "", "", nil, 0
+	cfg.Report = nil
 	key := fmt.Sprintf("%#v", cfg)
 	tools, ok := toolchains.Load(key)
 	if !ok {

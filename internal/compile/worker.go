@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"runtime/debug"
+	"time"
 
 	"github.com/ingot-wasm/ingot/codegen"
 	"github.com/ingot-wasm/ingot/codegen/obj"
@@ -23,10 +24,13 @@ type job struct {
 	// printAfter names the pass whose result goes to dump, if any.
 	printAfter string
 	dump       *bytes.Buffer
+	// report is filled in, if set.
+	report *report
 
 	// The results. Nothing else of a function outlives its compilation.
 	code   *obj.Symbol
 	ranges []image.Range
+	frame  int32 // its size, if the code is position-independent
 	err    error
 }
 
@@ -47,6 +51,9 @@ func (w *worker) compile(j *job) (err error) {
 		}
 	}()
 	p.pass, p.cfg.PrintAfter, p.cfg.Dump = translation, j.printAfter, j.dump
+	if p.report = j.report; j.report != nil {
+		j.report.since = time.Now()
+	}
 	p.fn.Reset(j.symbol)
 	if j.unit != nil {
 		w.translator.Translate(j.unit, j.function, p.fn)
@@ -62,6 +69,9 @@ func (w *worker) compile(j *job) (err error) {
 	}
 	j.code = code.Symbol
 	j.code.Label = j.label
+	if p.cfg.PositionIndependent {
+		j.frame = codegen.NewFrame(p.fn, p.target.Registers(), p.allocation).Size
+	}
 	if j.unit != nil {
 		j.ranges = j.nameRanges(code.Origins)
 	}

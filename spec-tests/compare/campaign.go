@@ -107,11 +107,7 @@ func (c *Campaign) try(ctx context.Context, f Finding, l *library) (LibraryResul
 	if len(m.Imports) > 0 {
 		return tryCommand(ctx, l.opts, m)
 	}
-	result, err := l.run(ctx, m, m, SeededCalls(m, f.Seed, Rounds))
-	if err == nil && result.Unfinished > 0 {
-		err = inconclusive("wazero did not finish a call")
-	}
-	return result, err
+	return l.run(ctx, m, m, SeededCalls(m, f.Seed, Rounds))
 }
 
 // tryCommand counts a whole run as one call.
@@ -129,7 +125,7 @@ func tryCommand(ctx context.Context, opts Options, m *wasm.Module) (LibraryResul
 func (c *Campaign) Reduce(ctx context.Context, f Finding) Finding {
 	return reduceFinding(ctx, f, func(candidate Finding) *Difference {
 		l := &library{opts: c.Options}
-		l.opts.Timeout = 300 * time.Millisecond // an edit often breaks a loop's count
+		l.opts.Timeout = 100 * time.Millisecond // an edit often breaks a loop's count
 		result, err := c.try(ctx, candidate, l)
 		if err != nil {
 			return nil

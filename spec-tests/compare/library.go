@@ -33,8 +33,8 @@ func Library(ctx context.Context, opts Options, m *wasm.Module, calls []Call) (L
 // library is one comparison in progress.
 type library struct {
 	opts Options
-	// determined says that the module is known to leave nothing open but the
-	// bits of NaNs in float results and globals.
+	// determined says that the module is meant to finish, and to leave nothing
+	// open but the bits of NaNs in float results and globals.
 	determined bool
 	// ends says that every call is known to end, so the oracle need not be watched.
 	ends bool
@@ -87,6 +87,9 @@ func (l *library) makeCalls(ctx context.Context, calls []Call) (result LibraryRe
 		if !unfinished {
 			got, gotErr = x.Call(call.Args)
 			unfinished = exhausted(gotErr) && !l.determined
+		}
+		if unfinished && l.determined {
+			return result, inconclusive("wazero did not finish a call: %v", wantErr)
 		}
 		if unfinished {
 			result.Unfinished++

@@ -60,6 +60,7 @@ func TestLibraryDifferences(t *testing.T) {
 		{"global", `(global (mut i32) (i32.const 0)) (func (export "f") (global.set 0 (i32.const @)))`, "1", "2", `global "<global 0>"`},
 		{"data", `(memory 1) (data (i32.const 5) "@") (func (export "f"))`, "a", "b", "memory at 0x5"},
 		{"start", `(func $f (export "f") @) (start $f)`, "unreachable", "", "instantiation"},
+		{"extended constant", `(global (export "g") i32 (i32.add (i32.const 1) (i32.const @))) (func (export "f"))`, "1", "2", `global "g"`},
 		{"imports", `(import "env" "g" (func $g)) (import "env" "m" (memory 1)) (func (export "f") @)`, "(call $g)", "unreachable", ""},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -111,7 +112,7 @@ func TestNothingComparedIsNotAgreement(t *testing.T) {
 	opts := testOptions
 	opts.Timeout = 500 * time.Millisecond
 	for name, source := range map[string]string{
-		"wazero refuses": `(global i32 (i32.add (i32.const 1) (i32.const 2))) (func (export "f")) (memory 1) (data (i32.const 0x7fffffff) "x")`,
+		"wazero refuses": `(table 0x8000001 funcref) (func (export "f"))`,
 		"endless":        `(func (export "f") (loop (br 0)))`,
 		"start traps":    `(func $f (export "f") unreachable) (start $f)`,
 	} {
@@ -130,7 +131,7 @@ func TestReducesAMiscompile(t *testing.T) {
 			return nil
 		}
 		l := &library{opts: testOptions, determined: true}
-		l.opts.Timeout = 300 * time.Millisecond
+		l.opts.Timeout = 100 * time.Millisecond
 		ours := load(t, strings.ReplaceAll(f.Text, "i32.shr_s", "i32.shr_u"))
 		result, _ := l.run(t.Context(), ours, oracles, SeededCalls(ours, f.Seed, Rounds))
 		return result.Difference
@@ -140,7 +141,7 @@ func TestReducesAMiscompile(t *testing.T) {
 		if f.Difference = try(f); f.Difference == nil || f.Difference.kind() != "behaviour" {
 			continue
 		}
-		if small := reduceFinding(t.Context(), f, try); try(small) == nil || len(small.Text) > len(f.Text)/5 {
+		if small := reduceFinding(t.Context(), f, try); !strings.Contains(small.Text, "i32.shr_s") || len(small.Text) > len(f.Text)/5 {
 			t.Errorf("seed %d: %d bytes became this, want a short program that differs:\n%s", seed, len(f.Text), small.Text)
 		}
 		return

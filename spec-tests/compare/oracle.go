@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
 
 	"github.com/ingot-wasm/ingot/runtime/abi"
 )
@@ -17,6 +19,7 @@ func newOracle(ctx context.Context, opts Options, interruptible bool) wazero.Run
 	if opts.OracleCompiler {
 		config = wazero.NewRuntimeConfigCompiler()
 	}
+	config = config.WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExtendedConst)
 	return wazero.NewRuntimeWithConfig(ctx, config.WithDebugInfoEnabled(false).WithCloseOnContextDone(interruptible))
 }
 

@@ -20,6 +20,8 @@ type Target interface {
 	Ops() ssa.OpTable
 	// Stub returns a hand-written part of the runtime, or nil if name is none.
 	Stub(name string) *obj.Symbol
+	// TearsStores reports whether a store that faults may have written some of its bytes.
+	TearsStores() bool
 	NewBackend() Backend
 }
 

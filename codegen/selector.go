@@ -156,6 +156,9 @@ func (s *Selector) IsLocal(v ssa.Value) bool { return s.F.At(v).Block == s.F.At(
 // lowered, so that absorbing it neither repeats work nor moves work into a loop.
 func (s *Selector) IsSole(v ssa.Value) bool { return s.state(v).uses == 1 && s.IsLocal(v) }
 
+// Uses returns how many operands v is.
+func (s *Selector) Uses(v ssa.Value) int { return int(s.state(v).uses) }
+
 // IsOnlyIndex reports whether every use of v is as the whole index of an access.
 func (s *Selector) IsOnlyIndex(v ssa.Value) bool { return s.state(v).uses <= s.state(v).indexUses }
 

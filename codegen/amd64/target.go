@@ -68,6 +68,7 @@ func (*target) Machine() obj.Machine         { return obj.AMD64 }
 func (*target) Registers() *regalloc.Machine { return &registers }
 func (t *target) Ops() ssa.OpTable           { return t.ops }
 func (*target) Stub(name string) *obj.Symbol { return Stub(name) }
+func (*target) TearsStores() bool            { return false }
 
 type backend struct {
 	selector

@@ -21,6 +21,9 @@ type machine struct {
 	// importRel32 replaces Rel32's type where the target is a function of
 	// another object, which may turn out to be in a shared library.
 	importRel32 uint32
+	// minAlign is what every symbol is aligned to, so that code can scale the
+	// offset of any access without knowing the symbol.
+	minAlign uint64
 }
 
 var machines = map[obj.Machine]*machine{
@@ -32,6 +35,7 @@ var machines = map[obj.Machine]*machine{
 			obj.Abs32: uint32(elf.R_X86_64_32S),
 			obj.Rel32: uint32(elf.R_X86_64_PC32),
 		},
+		minAlign:    1,
 		importRel32: uint32(elf.R_X86_64_PLT32),
 	},
 	obj.ARM64: {
@@ -41,7 +45,18 @@ var machines = map[obj.Machine]*machine{
 			obj.Abs64: uint32(elf.R_AARCH64_ABS64),
 			obj.Abs32: uint32(elf.R_AARCH64_ABS32),
 			obj.Rel32: uint32(elf.R_AARCH64_PREL32),
+
+			obj.Call26:         uint32(elf.R_AARCH64_CALL26),
+			obj.Jump26:         uint32(elf.R_AARCH64_JUMP26),
+			obj.Page21:         uint32(elf.R_AARCH64_ADR_PREL_PG_HI21),
+			obj.Low12:          uint32(elf.R_AARCH64_ADD_ABS_LO12_NC),
+			obj.Low12Access8:   uint32(elf.R_AARCH64_LDST8_ABS_LO12_NC),
+			obj.Low12Access16:  uint32(elf.R_AARCH64_LDST16_ABS_LO12_NC),
+			obj.Low12Access32:  uint32(elf.R_AARCH64_LDST32_ABS_LO12_NC),
+			obj.Low12Access64:  uint32(elf.R_AARCH64_LDST64_ABS_LO12_NC),
+			obj.Low12Access128: uint32(elf.R_AARCH64_LDST128_ABS_LO12_NC),
 		},
+		minAlign:    16,
 		importRel32: uint32(elf.R_AARCH64_PREL32),
 	},
 }

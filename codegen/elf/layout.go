@@ -13,6 +13,7 @@ type layout struct {
 	index    map[string]int // into symbols, by name
 	address  []uint64       // of each symbol
 	sections [sectionCount]extent
+	groupOf  map[string]int // of each function, if calls may need veneers
 }
 
 // extent is the place of one section.
@@ -39,7 +40,7 @@ func newLayout(o *obj.Object) (*layout, error) {
 		address: make([]uint64, len(o.Symbols)),
 	}
 	for i := range l.sections {
-		l.sections[i].align = 1
+		l.sections[i].align = m.minAlign
 	}
 	for i, s := range o.Symbols {
 		if _, taken := l.index[s.Name]; taken {
@@ -97,7 +98,7 @@ func (l *layout) place(section obj.Section, address, offset uint64) extent {
 	next := address
 	for i, s := range l.symbols {
 		if s.Section == section {
-			l.address[i] = alignUp(next, max(uint64(s.Align), 1))
+			l.address[i] = alignUp(next, max(uint64(s.Align), l.machine.minAlign))
 			next = l.address[i] + sizeOf(s)
 		}
 	}

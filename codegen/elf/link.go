@@ -2,9 +2,7 @@ package elf
 
 import (
 	"debug/elf"
-	"encoding/binary"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -51,10 +49,15 @@ func (e *SizeError) Error() string {
 //
 // No page is both writable and executable, and the stack is not executable.
 func Link(o *obj.Object, entry string, limit uint64) (*Executable, error) {
-	l, err := newLayout(o)
+	islands, err := addIslands(o)
 	if err != nil {
 		return nil, err
 	}
+	l, err := newLayout(&obj.Object{Machine: o.Machine, Symbols: islands.symbols})
+	if err != nil {
+		return nil, err
+	}
+	l.groupOf = islands.groupOf
 	start, ok := l.index[entry]
 	if !ok || l.symbols[start].Section != obj.Text {
 		return nil, fmt.Errorf("the entry point %q is not a defined function", entry)
@@ -122,9 +125,14 @@ func (l *layout) relocate(file []byte) error {
 				continue
 			}
 			field := l.contents(file, i)[r.Offset:]
-			value := int64(l.address[target]) + r.Addend
-			if !patch(field, r.Kind, value, int64(l.address[i])+int64(r.Offset)) {
-				return fmt.Errorf("symbol %q: the reference at byte %d to %q%+d (%#x) does not fit in 32 bits",
+			value, at := int64(l.address[target])+r.Addend, int64(l.address[i])+int64(r.Offset)
+			if isShortCall(r.Kind) && !inCallReach(value-at) {
+				if veneer, ok := l.index[veneerName(l.groupOf[s.Name], r.Target)]; ok && r.Addend == 0 {
+					value = int64(l.address[veneer])
+				}
+			}
+			if !patch(field, r.Kind, value, at) {
+				return fmt.Errorf("symbol %q: the reference at byte %d to %q%+d (%#x) does not fit its field",
 					s.Name, r.Offset, r.Target, r.Addend, value)
 			}
 		}
@@ -138,22 +146,4 @@ func (l *layout) relocate(file []byte) error {
 	}
 	slices.Sort(list)
 	return fmt.Errorf("undefined symbols: %s", strings.Join(list, ", "))
-}
-
-// patch stores a reference to target in the field at the given address, and
-// reports whether it fits.
-func patch(field []byte, kind obj.RelocKind, target, address int64) bool {
-	switch kind {
-	case obj.Abs64:
-		binary.LittleEndian.PutUint64(field, uint64(target))
-		return true
-	case obj.Abs32:
-		binary.LittleEndian.PutUint32(field, uint32(target))
-		return 0 <= target && target <= math.MaxInt32
-	case obj.Rel32:
-		distance := target - address
-		binary.LittleEndian.PutUint32(field, uint32(distance))
-		return distance == int64(int32(distance))
-	}
-	panic(fmt.Sprintf("elf: reference kind %d has an ELF type but no encoding", kind))
 }

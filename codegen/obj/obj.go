@@ -5,6 +5,8 @@
 // It is a compiler internal, not an offered API: it may change in any release.
 package obj
 
+import "math/bits"
+
 // Machine is an instruction set.
 type Machine uint8
 
@@ -34,7 +36,22 @@ const (
 	Abs64 RelocKind = iota + 1 // S, in 64 bits
 	Abs32                      // S, in 32 bits; S must be below 2³¹
 	Rel32                      // S - P, in 32 signed bits
+
+	// These patch a field of an AArch64 instruction.
+	Call26 // S - P, in a bl
+	Jump26 // S - P, in a b
+	Page21 // the distance from P's 4 KiB page to that of S, in an adrp
+	Low12  // S within its page, in an add
+	// The same, in a load or store of so many bits. S must be aligned for it.
+	Low12Access8
+	Low12Access16
+	Low12Access32
+	Low12Access64
+	Low12Access128
 )
+
+// Low12Access returns the kind for a load or store of size bytes.
+func Low12Access(size uint8) RelocKind { return Low12Access8 + RelocKind(bits.TrailingZeros8(size)) }
 
 // Reloc is a reference from one symbol's bytes to another symbol.
 type Reloc struct {

@@ -37,6 +37,7 @@ func Server(ctx context.Context, cfg Config, modules []*wasm.Module, closed bool
 		for i, m := range modules {
 			p.Units = append(p.Units, fromwasm.NewUnit(m, fromwasm.Options{
 				Prefix: fmt.Sprintf("m%d.", i), Closed: closed, Inline: cfg.inlines(), Types: types,
+				ProbeStores: b.tools.target.TearsStores(),
 			}))
 		}
 		if err := b.addUnits(ctx, p.Units...); err != nil {

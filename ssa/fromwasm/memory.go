@@ -33,6 +33,15 @@ func (t *Translator) access(address ssa.Value, offset uint64, size uint8) ssa.Me
 	return m
 }
 
+func (t *Translator) store(m ssa.Mem, value ssa.Value) {
+	if t.unit.options.ProbeStores && m.Access == ssa.Guarded && m.Size > 1 {
+		last := m
+		last.Offset, last.Size = m.Offset+int64(m.Size)-1, 1
+		t.b.Load(ssa.OpLoad, ssa.I32, last)
+	}
+	t.b.Store(m, value)
+}
+
 func (t *Translator) withinInitialMemory(end int64) bool {
 	return uint64(end) <= t.module.Memories[0].Limits.Min*wasm.PageSize
 }
@@ -122,7 +131,7 @@ func (t *Translator) memoryCopy(to, from, size ssa.Value) {
 		t.args = append(t.args, t.b.Load(ssa.OpLoad, p.typ(), t.access(from, p.offset, p.size)))
 	}
 	for i, p := range pieces {
-		t.b.Store(t.access(to, p.offset, p.size), t.args[i])
+		t.store(t.access(to, p.offset, p.size), t.args[i])
 	}
 }
 
@@ -150,6 +159,6 @@ func (t *Translator) memoryFill(to, value, size ssa.Value) {
 		if p.size == vectorSize {
 			stored = t.f.VectorConst(vector)
 		}
-		t.b.Store(t.access(to, p.offset, p.size), stored)
+		t.store(t.access(to, p.offset, p.size), stored)
 	}
 }

@@ -21,7 +21,7 @@ func (t *Translator) operation(in *wasm.Instr) {
 	case formLoad:
 		t.push(t.b.Load(o.op, o.result, t.access(args[0], in.MemOffset, o.width)))
 	case formStore:
-		t.b.Store(t.access(args[0], in.MemOffset, o.width), args[1])
+		t.store(t.access(args[0], in.MemOffset, o.width), args[1])
 	case formDivide:
 		t.push(t.divide(o.op, o.result, args[0], args[1]))
 	case formTruncate:
@@ -54,7 +54,7 @@ func (t *Translator) partialVectorAccess(in *wasm.Instr, o *operation, args []ss
 	case formLoadLane:
 		t.push(emit(ssa.V128, o.width, args[1], t.b.Load(ssa.OpLoad, scalar, m)))
 	default:
-		t.b.Store(m, emit(scalar, o.width, args[1]))
+		t.store(m, emit(scalar, o.width, args[1]))
 	}
 }
 

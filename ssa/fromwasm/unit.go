@@ -20,6 +20,9 @@ type Options struct {
 	Closed bool
 	// Inline allows calls to be replaced by the callee's body.
 	Inline bool
+	// ProbeStores reads the last byte of a store first. It is for a memory that
+	// outlives a trap, on a target where a store that faults may be partly performed.
+	ProbeStores bool
 	// Types is shared by units that may call each other. It may be nil.
 	Types *TypeIDs
 	// Host, if set, names the symbol that implements an imported function, or

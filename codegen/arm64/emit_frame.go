@@ -1,0 +1,98 @@
+package arm64
+
+import (
+	"slices"
+
+	"github.com/ingot-wasm/ingot/codegen"
+	"github.com/ingot-wasm/ingot/ssa"
+)
+
+// maxRepeatedEpilogue is the most pairs that each return restores by itself.
+// With more, all returns jump to one epilogue.
+const maxRepeatedEpilogue = 2
+
+// savedPairs appends what the prologue pushes, from the lowest address up. An odd
+// register has zr beside it, and a linked frame's record comes last.
+func (e *emitter) savedPairs(regs []ssa.Reg) []ssa.Reg {
+	if regs = slices.AppendSeq(regs, e.frame.Saved.All()); len(regs)%2 != 0 {
+		regs = append(regs, zr)
+	}
+	if e.frame.Linked {
+		regs = append(regs, fp, lr)
+	}
+	return regs
+}
+
+// push stores an even number of registers, with one move of the stack pointer.
+func (a *assembler) push(regs ...ssa.Reg) {
+	offset, mode := -8*int64(len(regs)), advanceFirst
+	for i := 0; i < len(regs); i += 2 {
+		a.pair(store(regs[i], 8), regs[i+1], sp, offset, mode)
+		offset, mode = 8*int64(i+2), atOffset
+	}
+}
+
+func (a *assembler) pop(regs ...ssa.Reg) {
+	for i := len(regs) - 2; i > 0; i -= 2 {
+		a.pair(load(regs[i], 8), regs[i+1], sp, 8*int64(i), atOffset)
+	}
+	if len(regs) > 0 {
+		a.pair(load(regs[0], 8), regs[1], sp, 8*int64(len(regs)), thenAdvance)
+	}
+}
+
+// reserved is what the prologue takes from the stack besides its pushes.
+func (e *emitter) reserved(pushed []ssa.Reg) int64 {
+	if !e.frame.Linked {
+		return 0
+	}
+	return int64(e.frame.Size) - 8*int64(len(pushed)-2)
+}
+
+func (e *emitter) prologue() {
+	pushed := e.savedPairs(make([]ssa.Reg, 0, 12))
+	e.push(pushed...)
+	if e.frame.Linked {
+		e.addImm(fp, sp, 8*int64(len(pushed)-2))
+	}
+	reserved := e.reserved(pushed)
+	if pages := reserved / codegen.ProbeInterval; pages > 0 {
+		// Touch every page, so that the guard cannot be stepped over.
+		again := e.NewLabel()
+		e.moveImm(scratch, uint64(pages))
+		e.bind(again)
+		e.addImm(sp, sp, -codegen.ProbeInterval)
+		e.access(store(zr, 8), sp, 0)
+		e.addImm(scratch, scratch, -1)
+		e.jump(ifZero(scratch, 8).negated(), again)
+	}
+	e.addImm(sp, sp, -(reserved % codegen.ProbeInterval))
+}
+
+func (e *emitter) leave() {
+	if e.exit != 0 {
+		e.jump(always, e.exit)
+		return
+	}
+	pushed := e.savedPairs(make([]ssa.Reg, 0, 12))
+	if len(pushed) > 2*maxRepeatedEpilogue {
+		e.exit = e.NewLabel()
+		e.bind(e.exit)
+	}
+	e.addImm(sp, sp, e.reserved(pushed))
+	e.pop(pushed...)
+	e.addImm(sp, sp, int64(e.frame.ParamBytes))
+	e.Word(wordRET)
+}
+
+func (e *emitter) call(in *ssa.Inst) {
+	if symbol, ok := e.f.Symbol(in.Args[0]); ok {
+		e.callSymbol(symbol)
+	} else {
+		e.callRegister(e.reg(0))
+	}
+	e.flags = flagState{}
+	if len(in.Args) > len(registers.Args[0]) {
+		e.addImm(sp, sp, -int64(registers.StackArgs(e.f, in)))
+	}
+}

@@ -1,0 +1,133 @@
+package arm64
+
+// NEON on integer lanes, whose size the field lanes gives.
+var (
+	opVAdd      = plain("add_v", 0x4e208400)
+	opVSub      = plain("sub_v", 0x6e208400)
+	opVMul      = plain("mul_v", 0x4e209c00)
+	opVMla      = merging("mla_v", 0x4e209400)
+	opVSqadd    = plain("sqadd_v", 0x4e200c00)
+	opVUqadd    = plain("uqadd_v", 0x6e200c00)
+	opVSqsub    = plain("sqsub_v", 0x4e202c00)
+	opVUqsub    = plain("uqsub_v", 0x6e202c00)
+	opVSmax     = plain("smax_v", 0x4e206400)
+	opVUmax     = plain("umax_v", 0x6e206400)
+	opVSmin     = plain("smin_v", 0x4e206c00)
+	opVUmin     = plain("umin_v", 0x6e206c00)
+	opVUrhadd   = plain("urhadd_v", 0x6e201400)
+	opVSqrdmulh = plain("sqrdmulh_v", 0x6e20b400)
+	opVSshl     = plain("sshl_v", 0x4e204400)
+	opVUshl     = plain("ushl_v", 0x6e204400)
+	opVAddp     = plain("addp_v", 0x4e20bc00)
+	opVUmaxp    = plain("umaxp_v", 0x6e20a400)
+
+	opVCmeq     = plain("cmeq_v", 0x6e208c00)
+	opVCmgt     = plain("cmgt_v", 0x4e203400)
+	opVCmge     = plain("cmge_v", 0x4e203c00)
+	opVCmhi     = plain("cmhi_v", 0x6e203400)
+	opVCmhs     = plain("cmhs_v", 0x6e203c00)
+	opVCmeqZero = plain("cmeq_zero", 0x4e209800)
+	opVCmltZero = plain("cmlt_zero", 0x4e20a800)
+
+	opVAbs   = plain("abs_v", 0x4e20b800)
+	opVNeg   = plain("neg_v", 0x6e20b800)
+	opVCnt   = plain("cnt_v", 0x4e205800)
+	opVAddv  = plain("addv", 0x4e31b800)
+	opVUminv = plain("uminv", 0x6e31a800)
+
+	// The size is part of the count's field.
+	opVShl  = plain("shl_v", 0x4f005400)
+	opVSshr = plain("sshr_v", 0x4f000400)
+	opVUshr = plain("ushr_v", 0x6f000400)
+)
+
+// NEON on bits.
+var (
+	opVAnd = plain("and_v", 0x4e201c00)
+	opVBic = plain("bic_v", 0x4e601c00)
+	opVOrr = plain("orr_v", 0x4ea01c00)
+	opVEor = plain("eor_v", 0x6e201c00)
+	opVNot = plain("not_v", 0x6e205800)
+	opVBsl = plain("bsl_v", 0x6e601c00)
+	opVBit = plain("bit_v", 0x6ea01c00)
+	opVBif = plain("bif_v", 0x6ee01c00)
+	// opBitSelect is whichever of those three suits its registers. The mask is last.
+	opBitSelect = define("bit_select", row{emit: emitBitSelect})
+	opVMovi     = plain("movi", 0x4f000400)
+)
+
+// NEON that changes the size of lanes. The field lanes gives the smaller size,
+// and the field upperHalf turns to the high half of the vector that has it.
+var (
+	opVSaddlp  = plain("saddlp", 0x4e202800)
+	opVUaddlp  = plain("uaddlp", 0x6e202800)
+	opVSadalp  = merging("sadalp", 0x4e206800)
+	opVUadalp  = merging("uadalp", 0x6e206800)
+	opVSmull   = plain("smull", 0x0e20c000)
+	opVUmull   = plain("umull", 0x2e20c000)
+	opVSmlal   = merging("smlal", 0x0e208000)
+	opVUmlal   = merging("umlal", 0x2e208000)
+	opVSaddw   = plain("saddw", 0x0e201000)
+	opVUaddw   = plain("uaddw", 0x2e201000)
+	opVSshll   = plain("sshll", 0x0f00a400)
+	opVUshll   = plain("ushll", 0x2f00a400)
+	opVXtn     = plain("xtn", 0x0e212800)
+	opVSqxtn   = plain("sqxtn", 0x0e214800)
+	opVUqxtn   = plain("uqxtn", 0x2e214800)
+	opVSqxtun  = plain("sqxtun", 0x2e212800)
+	opVSqxtn2  = merging("sqxtn2", 0x4e214800)
+	opVSqxtun2 = merging("sqxtun2", 0x6e212800)
+	opVFcvtn   = plain("fcvtn", 0x0e616800)
+	opVFcvtl   = plain("fcvtl", 0x0e617800)
+)
+
+// NEON on float lanes, whose size the field precision gives.
+var (
+	opVFadd   = plain("fadd_v", 0x4e20d400)
+	opVFsub   = plain("fsub_v", 0x4ea0d400)
+	opVFmul   = plain("fmul_v", 0x6e20dc00)
+	opVFdiv   = plain("fdiv_v", 0x6e20fc00)
+	opVFmax   = plain("fmax_v", 0x4e20f400)
+	opVFmin   = plain("fmin_v", 0x4ea0f400)
+	opVFcmeq  = plain("fcmeq_v", 0x4e20e400)
+	opVFcmge  = plain("fcmge_v", 0x6e20e400)
+	opVFcmgt  = plain("fcmgt_v", 0x6ea0e400)
+	opVFabs   = plain("fabs_v", 0x4ea0f800)
+	opVFneg   = plain("fneg_v", 0x6ea0f800)
+	opVFsqrt  = plain("fsqrt_v", 0x6ea1f800)
+	opVFrintn = plain("frintn_v", 0x4e218800)
+	opVFrintm = plain("frintm_v", 0x4e219800)
+	opVFrintp = plain("frintp_v", 0x4ea18800)
+	opVFrintz = plain("frintz_v", 0x4ea19800)
+	opVScvtf  = plain("scvtf_v", 0x4e21d800)
+	opVUcvtf  = plain("ucvtf_v", 0x6e21d800)
+	opVFcvtzs = plain("fcvtzs_v", 0x4ea1b800)
+	opVFcvtzu = plain("fcvtzu_v", 0x6ea1b800)
+)
+
+// NEON that moves lanes.
+var (
+	opDupLane   = plain("dup_lane", 0x4e000400)
+	opDupInt    = plain("dup_int", 0x4e000c00)
+	opDupScalar = plain("dup_scalar", 0x5e000400)
+	opInsLane   = merging("ins_lane", 0x6e000400)
+	opInsInt    = merging("ins_int", 0x4e001c00)
+	opUmov      = plain("umov", 0x0e003c00)
+	opSmov      = plain("smov", 0x0e002c00)
+
+	opVExt   = plain("ext", 0x6e000000)
+	opVUzp1  = plain("uzp1", 0x4e001800)
+	opVTrn1  = plain("trn1", 0x4e002800)
+	opVZip1  = plain("zip1", 0x4e003800)
+	opVUzp2  = plain("uzp2", 0x4e005800)
+	opVTrn2  = plain("trn2", 0x4e006800)
+	opVZip2  = plain("zip2", 0x4e007800)
+	opVRev64 = plain("rev64", 0x4e200800)
+	opVRev32 = plain("rev32", 0x6e200800)
+	opVRev16 = plain("rev16", 0x4e201800)
+	opVTbl   = plain("tbl", 0x4e000000)
+	opVTbl2  = plain("tbl_pair", 0x4e002000)
+	// opShuffle looks up its last operand in the other two, which tbl needs in
+	// neighbouring registers.
+	opShuffle = define("shuffle", row{emit: emitShuffle})
+)

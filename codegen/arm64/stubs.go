@@ -55,6 +55,7 @@ func stub(name string) *obj.Symbol {
 func (a *assembler) entry() {
 	a.moveImm(memoryBase, abi.FixedMemoryBase)
 	a.moveImm(fp, 0)
+	a.SetFrameState(obj.FrameState{Kind: obj.Outermost})
 	a.addImm(x0, sp, 0)
 	a.callSymbol("runtime.start")
 	a.Word(wordUDF)
@@ -75,18 +76,19 @@ func (a *assembler) enterKernel() {
 }
 
 func (a *assembler) callC() {
-	a.push(fp, lr)
-	a.addImm(fp, sp, 0)
+	a.link()
 	a.shiftArguments(2)
 	a.callRegister(x8)
 	a.op(opsOrr.reg, width(4), x0, zr, x0) // C leaves the upper half undefined
 	a.pop(fp, lr)
+	a.SetFrameState(obj.FrameState{})
 	a.Word(wordRET)
 }
 
 func (a *assembler) switchStack() {
 	a.addImm(sp, x0, 0)
 	a.moveImm(fp, 0)
+	a.SetFrameState(obj.FrameState{Kind: obj.Outermost})
 	a.callRegister(x1)
 	a.Word(wordUDF)
 }
@@ -108,6 +110,7 @@ func (a *assembler) protect() {
 	a.accessSymbol(load(x3, 8), x4, recoverySymbol, 0)
 	a.push(protected...)
 	a.addImm(fp, sp, 0)
+	a.SetFrameState(obj.FrameState{Kind: obj.Linked})
 	a.accessSymbol(store(fp, 8), x4, recoverySymbol, 0)
 	a.shiftArguments(2)
 	a.callRegister(x8)
@@ -127,6 +130,8 @@ func (a *assembler) unwind() {
 
 func (a *assembler) trap(code abi.Trap) {
 	a.moveImm(x0, uint64(code))
-	a.copy(x1, lr)
-	a.jumpToSymbol("runtime.trapped")
+	a.link()
+	a.copy(x1, fp)
+	a.callSymbol("runtime.trapped")
+	a.Word(wordUDF)
 }

@@ -104,7 +104,7 @@ func nameFields(prefix string, imports []Import) {
 // would hide it from the others.
 func isOwn(prefix, identifier string) bool {
 	name, prefixed := strings.CutPrefix(identifier, prefix+"_")
-	return prefixed && slices.Contains(ownNames, name)
+	return prefixed && (slices.Contains(ownNames, name) || strings.HasPrefix(name, futureMark))
 }
 
 // quoted is a name as a comment can hold it: in ASCII, with nothing that could end

@@ -44,7 +44,8 @@ func (e *EntryError) Error() string {
 		}
 	}
 	fmt.Fprintf(&b, "\n  To make it a command, give it a main function and link it for WASI without --no-entry or"+
-		"\n  -mexec-model=reactor, or in the text format write (func (export %q) ...).", commandEntry)
+		"\n  -mexec-model=reactor, or in the text format write (func (export %q) ...)."+
+		"\n  To call it from C instead, build it with --emit object.", commandEntry)
 	return b.String()
 }
 

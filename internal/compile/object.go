@@ -76,8 +76,7 @@ func (o *objectBuild) checkImports() error {
 	return err
 }
 
-// addGuest compiles the module, and gives each export its C function.
-func (o *objectBuild) addGuest(ctx context.Context) error {
+func (o *objectBuild) newUnit() *fromwasm.Unit {
 	library := &fromwasm.Library{
 		Slots: map[uint32]int{}, NumSlots: len(o.api.Imports),
 		Initialize: o.api.Initialize, ExplicitBounds: o.settings.ExplicitBounds,
@@ -92,8 +91,14 @@ func (o *objectBuild) addGuest(ctx context.Context) error {
 		library.Exports = append(library.Exports, export.Export)
 	}
 	// No C identifier holds a dot, so no export can take one of the unit's names.
-	o.unit = fromwasm.NewUnit(o.module, fromwasm.Options{Prefix: "wasm.", Inline: o.cfg.inlines(), Host: wasiSymbol, Library: library})
+	return fromwasm.NewUnit(o.module, fromwasm.Options{
+		Prefix: "wasm.", Inline: o.cfg.inlines(), ProbeStores: o.target.TearsStores(), Host: wasiSymbol, Library: library,
+	})
+}
 
+// addGuest compiles the module, and gives each export its C function.
+func (o *objectBuild) addGuest(ctx context.Context) error {
+	o.unit = o.newUnit()
 	o.define(&obj.Symbol{Name: abi.GuestCodeSymbol, Section: obj.Text, Align: 4})
 	if err := o.addUnits(ctx, o.unit); err != nil {
 		return err

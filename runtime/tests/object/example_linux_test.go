@@ -1,0 +1,47 @@
+package object
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/ingot-wasm/ingot/internal/testenv"
+)
+
+func (h *host) example(name string) string { return filepath.Join(testenv.Root(h), "examples", name) }
+
+func TestExampleInC(t *testing.T) {
+	h := nativeHost(t)
+	h.object("calc", h.read(h.example("calc/calc.wat")))
+	h.gcc(h.example("calc/main.c"), "calc.o")
+	const want = `1 / 0: integer divide by zero
+17 / 5: 3, remainder 2
+divisions: 2
+so far: 10
+so far: 30
+so far: 60
+sum: 60
+past the end: out of bounds memory access
+`
+	if got := h.succeed("./a.out"); got != want {
+		t.Errorf("got:\n%swant:\n%s", got, want)
+	}
+}
+
+func TestExampleInGo(t *testing.T) {
+	h := nativeHost(t)
+	testenv.Program(t, "gcc")
+	h.object("calc", h.read(h.example("calc/calc.wat")))
+	h.write("main.go", h.read(h.example("cgo/main.go")))
+	h.succeed("env", "CGO_ENABLED=1", "go", "build", "-tags", "ingot", "-o", "a.out", "main.go")
+	const want = `1 / 0: integer divide by zero
+far away: out of bounds memory access
+so far: 10
+so far: 30
+so far: 60
+sum: 60
+recovered: runtime error: invalid memory address or nil pointer dereference
+`
+	if got := h.succeed("./a.out"); got != want {
+		t.Errorf("got:\n%swant:\n%s", got, want)
+	}
+}

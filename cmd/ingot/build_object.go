@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"os"
@@ -60,7 +61,7 @@ func (f *emitFlags) buildObject(ctx context.Context, output string, opts ingot.O
 	if strings.EqualFold(header, output) {
 		return usagef("the output %s has the name of its own header; end it in .o", output)
 	}
-	if err := cmp.Or(checkOutput(output, opts.Name), checkOutput(header, opts.Name)); err != nil {
+	if err := cmp.Or(checkOutput(output, opts.Name), checkOutput(header, opts.Name), checkHeader(header)); err != nil {
 		return err
 	}
 	object, err := ingot.CompileObject(ctx, module, ingot.ObjectOptions{
@@ -76,4 +77,17 @@ func (f *emitFlags) buildObject(ctx context.Context, output string, opts ingot.O
 		files = append(files, exefile.File{Path: header, Data: object.Header, Mode: 0o666})
 	}
 	return exefile.WriteAll(files...)
+}
+
+// checkHeader protects a calc.h that was written by hand, which is likely to lie
+// beside the calc.c that calc.wasm came from.
+func checkHeader(path string) error {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return nil
+	}
+	existing, err := os.ReadFile(path)
+	if err == nil && !bytes.Contains(existing, []byte(cheader.Mark)) {
+		return usagef("the header would replace %s, which Ingot did not write; remove it, or name another output with -o", path)
+	}
+	return err
 }

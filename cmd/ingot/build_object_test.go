@@ -33,9 +33,11 @@ func TestObjectIsNamedAfterItsOutput(t *testing.T) {
 
 func TestRefusedObjectLeavesBothFiles(t *testing.T) {
 	s := newShell(t)
-	s.write("lib.o", "old object")
-	s.write("lib.h", "old header")
 	s.write("lib.wat", "(module)")
+	s.ingot("build", "lib.wat", "--emit", "object").prints("")
+	s.ingot("build", "lib.wat", "--emit", "object", "--prefix", "old").prints("")
+	object, header := s.read("lib.o"), s.read("lib.h")
+	s.write("mine.h", "int mine(void);")
 	s.write("module.h", "(module)")
 	s.write("taken.h/file", "")
 	s.write("needy.wat", `(module (import "env" "memory" (memory 1)) (import "env" "f" (func (param funcref)))
@@ -52,6 +54,7 @@ func TestRefusedObjectLeavesBothFiles(t *testing.T) {
 		{"lib.wat --emit object --dir .", 2, []string{"pass them to lib_new"}},
 		{"lib.wat --emit object -o lib.h", 2, []string{"its own header"}},
 		{"lib.wat --emit object -o taken.o", 2, []string{"taken.h is a directory"}},
+		{"lib.wat --emit object -o mine.o", 2, []string{"mine.h, which Ingot did not write"}},
 		{"module.h --emit object", 2, []string{"would replace the module"}},
 		{"lib.wat --emit archive", 2, []string{`"archive", want executable or object`}},
 		{"lib.wat --prefix x", 2, []string{"needs --emit object"}},
@@ -60,7 +63,7 @@ func TestRefusedObjectLeavesBothFiles(t *testing.T) {
 	} {
 		s.ingot(append([]string{"build"}, strings.Fields(c.args)...)...).says(c.status, c.phrases...)
 	}
-	if s.read("lib.o") != "old object" || s.read("lib.h") != "old header" {
+	if s.read("lib.o") != object || s.read("lib.h") != header || s.read("mine.h") != "int mine(void);" {
 		t.Error("a refused build changed its outputs")
 	}
 }

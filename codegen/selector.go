@@ -69,8 +69,12 @@ func (s *Selector) survey() {
 		for _, v := range f.Block(b).Insts {
 			in := f.At(v)
 			s.acquire(in.Args)
-			if in.Access != ssa.NoAccess && in.Aux == 0 {
-				s.values[in.Args[len(in.Args)-1]].indexUses++
+			if in.Access != ssa.NoAccess {
+				if base, index := in.Address(); f.IsConstBits(index, 0) {
+					s.values[base].indexUses++
+				} else if in.Aux == 0 {
+					s.values[index].indexUses++
+				}
 			}
 			s.values[v].barriers = barriers
 			// Loads all trap alike, so they need not keep their order.
@@ -152,6 +156,9 @@ func (s *Selector) Cmp(cond ssa.Cond, x, y ssa.Value) ssa.Value {
 // IsLocal reports whether v is defined in the block being lowered.
 func (s *Selector) IsLocal(v ssa.Value) bool { return s.F.At(v).Block == s.F.At(s.current).Block }
 
+// InLoop reports whether the block being lowered is in a loop.
+func (s *Selector) InLoop() bool { return s.F.Loops().Of(s.F.At(s.current).Block) != 0 }
+
 // IsSole reports whether v has one use, and is defined in the block being
 // lowered, so that absorbing it neither repeats work nor moves work into a loop.
 func (s *Selector) IsSole(v ssa.Value) bool { return s.state(v).uses == 1 && s.IsLocal(v) }
@@ -159,7 +166,7 @@ func (s *Selector) IsSole(v ssa.Value) bool { return s.state(v).uses == 1 && s.I
 // Uses returns how many operands v is.
 func (s *Selector) Uses(v ssa.Value) int { return int(s.state(v).uses) }
 
-// IsOnlyIndex reports whether every use of v is as the whole index of an access.
+// IsOnlyIndex reports whether every use of v is as all that varies in an address.
 func (s *Selector) IsOnlyIndex(v ssa.Value) bool { return s.state(v).uses <= s.state(v).indexUses }
 
 // CanAbsorb reports whether v is a load that the instruction being lowered may

@@ -29,6 +29,9 @@ type OpInfo struct {
 	// Cheap machine ops have only constant operands, and are better repeated
 	// than spilled. They leave the condition flags alone or do not need them kept.
 	Cheap bool
+	// Latency is how many cycles a machine op's result takes. A target gives it for
+	// every op, or for none if its processors all reorder instructions themselves.
+	Latency uint8
 	// Fold computes a scalar op whose operands are constants.
 	Fold Folder
 	Constraints

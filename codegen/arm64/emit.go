@@ -34,12 +34,14 @@ func (e *emitter) function(f *ssa.Func, alloc *regalloc.Allocation, layout *code
 	e.f, e.alloc, e.frame, e.exit = f, alloc, codegen.NewFrame(f, &registers, alloc), 0
 	e.Start(&e.Buffer, f, layout)
 	e.prologue()
+	open := e.FrameState()
 	for i, b := range layout.Order {
 		e.flags, e.lastAccess = flagState{}, pairable{}
 		if layout.Aligned(b) {
 			e.Align(loopAlign, maxLoopPad)
 		}
 		e.Enter(i)
+		e.SetFrameState(open)
 		for _, v := range f.Block(b).Insts {
 			for _, move := range alloc.Before(v) {
 				e.move(move)
@@ -47,7 +49,7 @@ func (e *emitter) function(f *ssa.Func, alloc *regalloc.Allocation, layout *code
 			e.instruction(v)
 		}
 	}
-	e.AppendDeferred(e.callSymbol)
+	e.AppendDeferred(e.callTrap)
 	return e.Finish(f.Name, functionAlign, branchEncoder{})
 }
 
@@ -56,7 +58,7 @@ func (e *emitter) instruction(v ssa.Value) {
 	if in.Op == ssa.OpParam || in.Op == ssa.OpResult || result.Kind() == regalloc.Computed {
 		return
 	}
-	if e.f.Effects(in)&ssa.MayTrap != 0 {
+	if e.f.HasLines || e.f.Effects(in)&ssa.MayTrap != 0 {
 		e.Origin(in.Pos)
 	}
 	e.dst, e.locs = result.Reg(), e.alloc.Args(e.f, v)
@@ -70,7 +72,7 @@ func (e *emitter) instruction(v ssa.Value) {
 	case ssa.OpReturn:
 		e.leave()
 	case ssa.OpTrap:
-		e.callSymbol(codegen.TrapSymbol(uint8(in.Aux)))
+		e.callTrap(codegen.TrapSymbol(uint8(in.Aux)))
 	default:
 		if in.Op < ssa.FirstMachineOp {
 			panic(fmt.Sprintf("arm64: %s was not selected", e.f.Format(v)))

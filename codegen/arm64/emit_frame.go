@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ingot-wasm/ingot/codegen"
+	"github.com/ingot-wasm/ingot/codegen/obj"
 	"github.com/ingot-wasm/ingot/ssa"
 )
 
@@ -29,12 +30,18 @@ func (a *assembler) push(regs ...ssa.Reg) {
 	for i := 0; i < len(regs); i += 2 {
 		a.pair(store(regs[i], 8), regs[i+1], sp, offset, mode)
 		offset, mode = 8*int64(i+2), atOffset
+		if state := a.FrameState(); i == 0 && state.Kind == obj.Unlinked {
+			a.SetFrameState(obj.FrameState{Depth: state.Depth + 8*int32(len(regs))})
+		}
 	}
 }
 
 func (a *assembler) pop(regs ...ssa.Reg) {
 	for i := len(regs) - 2; i > 0; i -= 2 {
 		a.pair(load(regs[i], 8), regs[i+1], sp, 8*int64(i), atOffset)
+		if regs[i] == fp {
+			a.SetFrameState(obj.FrameState{Depth: 8 * int32(len(regs)), Saved: a.FrameState().Saved})
+		}
 	}
 	if len(regs) > 0 {
 		a.pair(load(regs[0], 8), regs[1], sp, 8*int64(len(regs)), thenAdvance)
@@ -55,6 +62,10 @@ func (e *emitter) prologue() {
 	if e.frame.Linked {
 		e.addImm(fp, sp, 8*int64(len(pushed)-2))
 	}
+	for i, r := range pushed[:e.frame.Saved.Len()] {
+		e.NoteSave(obj.Save{Reg: uint8(r), Offset: int16(8 * (i - len(pushed)))})
+	}
+	e.SetFrameState(e.frame.OpenState(8 * int32(len(pushed))))
 	reserved := e.reserved(pushed)
 	if pages := reserved / codegen.ProbeInterval; pages > 0 {
 		// Touch every page, so that the guard cannot be stepped over.
@@ -81,8 +92,33 @@ func (e *emitter) leave() {
 	}
 	e.addImm(sp, sp, e.reserved(pushed))
 	e.pop(pushed...)
+	e.SetFrameState(obj.FrameState{})
 	e.addImm(sp, sp, int64(e.frame.ParamBytes))
+	e.SetFrameState(obj.FrameState{Depth: -e.frame.ParamBytes})
 	e.Word(wordRET)
+}
+
+// callTrap calls a trap's stub. A leaf first keeps the address that the call
+// overwrites, for the backtrace.
+func (e *emitter) callTrap(symbol string) {
+	if state := e.FrameState(); state.Kind == obj.Unlinked {
+		e.pair(store(lr, 8), zr, sp, -16, advanceFirst)
+		e.SetFrameState(obj.FrameState{Kind: obj.LinkPushed, Depth: state.Depth + 16, Saved: state.Saved})
+	}
+	e.callSymbol(symbol)
+}
+
+// unlink pops a stub's frame record.
+func (a *assembler) unlink() {
+	a.pop(fp, lr)
+	a.SetFrameState(obj.FrameState{})
+}
+
+// link pushes a stub's frame record.
+func (a *assembler) link() {
+	a.push(fp, lr)
+	a.addImm(fp, sp, 0)
+	a.SetFrameState(obj.FrameState{Kind: obj.Linked})
 }
 
 func (e *emitter) call(in *ssa.Inst) {

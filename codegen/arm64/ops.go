@@ -27,9 +27,25 @@ func opTable() ssa.OpTable {
 	infos := make([]ssa.OpInfo, len(rows))
 	for i, r := range rows {
 		infos[i] = r.OpInfo
+		infos[i].Latency = max(r.Latency, latency(r.word))
 	}
 	return ssa.NewOpTable(infos)
 }
+
+// latency is roughly that of an instruction's encoding group, on the small cores.
+func latency(word uint32) uint8 {
+	switch {
+	case word>>25&7 == 7: // floating point and NEON
+		return 4
+	case word>>24&0x1f == 0x1b: // multiplication
+		return 3
+	}
+	return 1
+}
+
+const loadLatency, divideLatency = 4, 10
+
+func slow(cycles uint8) ssa.OpInfo { return ssa.OpInfo{Latency: cycles} }
 
 func plain(name string, word uint32) ssa.Op { return define(name, row{word: word}) }
 
@@ -82,8 +98,8 @@ var (
 	opSmulh  = plain("smulh", 0x9b407c00)
 	opUmulh  = plain("umulh", 0x9bc07c00)
 	// Division by zero gives zero, so it may run before its check.
-	opUdiv = plain("udiv", 0x1ac00800)
-	opSdiv = plain("sdiv", 0x1ac00c00)
+	opUdiv = define("udiv", row{OpInfo: slow(divideLatency), word: 0x1ac00800})
+	opSdiv = define("sdiv", row{OpInfo: slow(divideLatency), word: 0x1ac00c00})
 
 	opLslv = plain("lslv", 0x1ac02000)
 	opLsrv = plain("lsrv", 0x1ac02400)
@@ -136,9 +152,9 @@ var (
 	// opPage is the 4 KiB page that holds the byte Aux past a symbol.
 	opPage = define("adrp", row{OpInfo: ssa.OpInfo{Cheap: true}})
 
-	opLoad       = define("ldr", row{emit: emitLoad})
-	opLoadSigned = define("ldrs", row{emit: emitLoadSigned})
-	opLoadSplat  = define("ld1r", row{emit: emitLoadSplat})
+	opLoad       = define("ldr", row{OpInfo: slow(loadLatency), emit: emitLoad})
+	opLoadSigned = define("ldrs", row{OpInfo: slow(loadLatency), emit: emitLoadSigned})
+	opLoadSplat  = define("ld1r", row{OpInfo: slow(loadLatency), emit: emitLoadSplat})
 	opStore      = define("str", row{OpInfo: ssa.OpInfo{Effects: ssa.Writes}, emit: emitStore})
 )
 

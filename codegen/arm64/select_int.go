@@ -138,10 +138,10 @@ func (s *selector) lowerAdd(t ssa.Type, x, y ssa.Value) ssa.Value {
 }
 
 // prefersRegister reports whether a constant addend that needs two immediates is
-// better in a register: that takes no more instructions, and can leave a loop.
+// better in a register: that takes no more instructions, or can leave a loop.
 func (s *selector) prefersRegister(x ssa.Value, constant int64) bool {
 	_, fits := arithmeticImm(max(constant, -constant))
-	return !fits && (constant>>16 == 0 || s.arithmeticOperand(x).absorbs || s.product(x) != nil)
+	return !fits && (constant>>16 == 0 || s.arithmeticOperand(x).absorbs || s.product(x) != nil || s.InLoop())
 }
 
 func (s *selector) lowerSub(t ssa.Type, x, y ssa.Value) ssa.Value {

@@ -43,7 +43,7 @@ func (s *selector) matchAccess(access *ssa.Inst) address {
 	_, isFixed := s.F.ConstBits(base)
 	shared := offset != 0 && (s.Uses(index) > 1 || !isFixed && fitsOffset(offset, size))
 	if shared && offset>>24 == 0 && fitsOffset(offset&0xfff, size) {
-		return s.withOffset(s.combine(opsAdd.reg, ssa.I64, base, operand{element, 4, extended(uxtw, shift), true}), offset, size)
+		return s.withOffset(s.addIndex(base, element, shift), offset, size)
 	}
 	a := address{base: s.reg(s.plus(base, offset)), mode: modeIndexed, extension: uxtw}
 	if shift != 0 && shift == log2(size) {
@@ -51,6 +51,15 @@ func (s *selector) matchAccess(access *ssa.Inst) address {
 	}
 	a.index = s.nonZero(index, 4)
 	return a
+}
+
+// addIndex extends the index only if it must, since that takes many cores a cycle.
+func (s *selector) addIndex(base, index ssa.Value, shift int) ssa.Value {
+	modifier := shifted(lsl, shift)
+	if s.F.At(index).Op == ssa.OpWrap {
+		modifier = extended(uxtw, shift)
+	}
+	return s.combine(opsAdd.reg, ssa.I64, base, operand{index, 4, modifier, true})
 }
 
 // plus returns base + offset, as a constant if it can.
@@ -136,7 +145,7 @@ func (s *selector) loadSplat(access *ssa.Inst) ssa.Value {
 	if constant, ok := s.F.ConstBits(index); ok {
 		sum = s.plus(sum, int64(uint32(constant)))
 	} else {
-		sum = s.combine(opsAdd.reg, ssa.I64, sum, operand{index, 4, extended(uxtw, 0), true})
+		sum = s.addIndex(sum, index, 0)
 	}
 	return s.perform(opLoadSplat, ssa.V128, access, address{base: s.reg(sum), index: s.zero()})
 }

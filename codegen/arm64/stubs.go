@@ -80,8 +80,7 @@ func (a *assembler) callC() {
 	a.shiftArguments(2)
 	a.callRegister(x8)
 	a.op(opsOrr.reg, width(4), x0, zr, x0) // C leaves the upper half undefined
-	a.pop(fp, lr)
-	a.SetFrameState(obj.FrameState{})
+	a.unlink()
 	a.Word(wordRET)
 }
 

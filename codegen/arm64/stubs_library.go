@@ -46,8 +46,7 @@ func (a *assembler) loadSP(field int64) {
 }
 
 func (a *assembler) enterGuest() {
-	a.push(fp, lr)
-	a.addImm(fp, sp, 0)
+	a.link()
 	a.push(hostFloats...)
 	a.access(load(outerSP, 8), x0, abi.LibraryHostSP)
 	a.push(hostInts...)
@@ -56,6 +55,7 @@ func (a *assembler) enterGuest() {
 	a.addressOf(lr, "runtime.enterGuest")
 	a.push(fp, lr, x0, zr)
 	a.addImm(fp, sp, 0)
+	a.SetFrameState(obj.FrameState{Kind: obj.Relinked})
 	a.copy(firstSaved, x0)
 	a.moveImm(memoryBase, abi.FixedMemoryBase) // compiled code makes nearby constants from it
 	a.callRegister(x8)
@@ -69,14 +69,13 @@ func (a *assembler) leaveGuest() {
 	a.pop(hostInts...)
 	a.access(store(outerSP, 8), x0, abi.LibraryHostSP)
 	a.pop(hostFloats...)
-	a.pop(fp, lr)
+	a.unlink()
 	a.copy(x0, x1)
 	a.Word(wordRET)
 }
 
 func (a *assembler) callHost() {
-	a.push(fp, lr)
-	a.addImm(fp, sp, 0)
+	a.link()
 	a.access(load(outerSP, 8), x0, abi.LibraryGuestSP)
 	a.push(outerSP, x0)
 	a.storeSP(abi.LibraryGuestSP)
@@ -87,16 +86,15 @@ func (a *assembler) callHost() {
 	a.addImm(sp, fp, -16)
 	a.pop(outerSP, x1)
 	a.access(store(outerSP, 8), x1, abi.LibraryGuestSP)
-	a.pop(fp, lr)
+	a.unlink()
 	a.Word(wordRET)
 }
 
 func (a *assembler) callHandler() {
-	a.push(fp, lr)
-	a.addImm(fp, sp, 0)
+	a.link()
 	a.shiftArguments(3)
 	a.callRegister(x8)
-	a.pop(fp, lr)
+	a.unlink()
 	a.Word(wordRET)
 }
 

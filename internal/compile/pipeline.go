@@ -55,6 +55,7 @@ var passes = []pass{
 	// Selection makes constants and parts of addresses, again for each use.
 	{"machine-move", 2, []string{machineSSA, codeMotion}, optimise((*opt.Optimizer).MoveCode)},
 	{"machine-number", 1, []string{machineSSA}, optimise((*opt.Optimizer).NumberMachineValues)},
+	{"schedule", 2, []string{machineSSA}, func(p *pipeline) { p.scheduler.Run(p.fn, p.target.Registers()) }},
 	{"allocate", 0, nil, func(p *pipeline) { p.allocation = p.allocator.Allocate(p.fn) }},
 }
 
@@ -78,6 +79,7 @@ type pipeline struct {
 
 	optimizer  opt.Optimizer
 	backend    codegen.Backend
+	scheduler  codegen.Scheduler
 	allocator  regalloc.Allocator
 	allocation *regalloc.Allocation
 	layout     codegen.Layout

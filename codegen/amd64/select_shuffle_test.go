@@ -42,6 +42,8 @@ func (p *program) shufflePatterns() (patterns [][16]int) {
 			add(func(i int) int { return p.IntN(n) + 2*i/n*n })
 			add(func(i int) int { return choose(i < n/2, p.IntN(n/2), i) })
 			add(func(i int) int { return choose(i < n/2, i, n/2+p.IntN(n/2)) })
+			add(func(i int) int { return choose(i < n/2, p.IntN(n), i) })
+			add(func(i int) int { return choose(i < n/2, i, p.IntN(n)) })
 		}
 	}
 	return patterns

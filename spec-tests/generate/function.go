@@ -32,6 +32,8 @@ type function struct {
 	addresses []string
 	scoped    int
 	recursive bool
+	// favourites write statements that the enclosing construct wants to see.
+	favourites []func() string
 }
 
 // label is a forward branch target, and the values it takes.
@@ -103,75 +105,22 @@ func (f *function) body() string {
 
 // initialValue is mostly one that the compiler cannot know.
 func (f *function) initialValue(t wasm.ValType) string {
-	if f.chance(50) {
+	switch n := f.IntN(10); {
+	case n < 4:
 		return typed(t, "load", i32(f.IntN(hotBytes)))
+	case n < 6 && isInteger(t):
+		return opaque(t, f.constant(t))
 	}
 	return f.leaf(t)
 }
 
-// checksum adds most of the locals to a global. That shows their values, and
-// keeps them alive until the end.
-func (f *function) checksum() string {
-	share := pick(f, 0, 70, 100, 100)
-	if len(f.self.Results) == 0 || len(f.locals) > 10 {
-		share = 90
-	}
-	return f.addToSum(slices.DeleteFunc(slices.Clone(f.locals), func(v variable) bool { return !v.mutable || !f.chance(share) }))
+// opaque hides an integer from the compiler, by mixing in a word that stays zero.
+func opaque(t wasm.ValType, x string) string {
+	return typed(t, "xor", typed(t, "load", i32(wasm.PageSize/2)), x)
 }
 
-func (f *function) addToSum(locals []variable) string {
-	var code strings.Builder
-	for some := range slices.Chunk(locals, 16) {
-		sum := "(global.get $sum)"
-		for _, v := range some {
-			sum = form("i64.add", form("i64.rotl", sum, "(i64.const 7)"), f.bits(v))
-		}
-		code.WriteString(form("global.set $sum", sum))
-	}
-	return code.String()
-}
-
-// bits gives an i64 that depends on all of a variable.
-func (f *function) bits(v variable) string {
-	x := get(v.name)
-	switch v.typ {
-	case wasm.I32:
-		return form("i64.extend_i32_u", x)
-	case wasm.F32:
-		return form("i64.extend_i32_u", form("i32.reinterpret_f32", f.canonical(v.typ, x)))
-	case wasm.F64:
-		return form("i64.reinterpret_f64", f.canonical(v.typ, x))
-	case wasm.V128:
-		return form("i64.sub", form("i64x2.extract_lane 0", x), form("i64.rotl", form("i64x2.extract_lane 1", x), "(i64.const 3)"))
-	}
-	return x
-}
-
-// NaNGuard begins the name of the locals through which NaNs are made canonical.
-// A reducer must keep whole the instruction whose first operand sets one.
-const NaNGuard = "$nan_"
-
-// canonical gives a value whose bits are determined, even if it is a NaN.
-func (f *function) canonical(t wasm.ValType, x string) string {
-	if t != wasm.F32 && t != wasm.F64 {
-		return x
-	}
-	guard := f.guardLocal(t)
-	return form("select", tee(guard, x), typed(t, "const", "nan"), typed(t, "eq", get(guard), get(guard)))
-}
-
-// canonicalLanes does the same for a vector of the given shape.
-func (f *function) canonicalLanes(shape, x string) string {
-	guard := f.guardLocal(wasm.V128)
-	nans := "nan nan"
-	if shape == "f32x4" {
-		nans = "nan nan nan nan"
-	}
-	return form("v128.bitselect", tee(guard, x), form("v128.const", shape, nans), form(shape+".eq", get(guard), get(guard)))
-}
-
-func (f *function) guardLocal(t wasm.ValType) string {
-	name := NaNGuard + t.String()
+// namedLocal declares a local on its first use.
+func (f *function) namedLocal(name string, t wasm.ValType) string {
 	if declaration := form("local", name, t.String()); !slices.Contains(f.declared, declaration) {
 		f.declared = append(f.declared, declaration)
 	}

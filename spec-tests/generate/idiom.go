@@ -1,6 +1,10 @@
 package generate
 
-import "github.com/ingot-wasm/ingot/wasm"
+import (
+	"math"
+
+	"github.com/ingot-wasm/ingot/wasm"
+)
 
 // idiom writes a shape that simplification or instruction selection looks for,
 // or one that differs from it just enough for the rewrite to be wrong.
@@ -15,7 +19,7 @@ func (f *function) idiom(t wasm.ValType) string {
 	num := func(n int) string { return integer(t, int64(n)) }
 	width := bitWidth(t)
 	x := f.leaf(t)
-	switch f.IntN(12) {
+	switch f.IntN(13) {
 	case 0, 1: // two operations with constants
 		return op(f.arithmetic(), op(f.arithmetic(), f.expression(t), f.constant(t)), f.constant(t))
 	case 2: // an operand twice
@@ -37,7 +41,7 @@ func (f *function) idiom(t wasm.ValType) string {
 	case 7: // the lowest set bit, and-not
 		return op(pick(f, "and", "xor", "or"), x, pick(f, op("add", x, num(-1)), op("sub", num(0), x), op("xor", f.leaf(t), num(-1))))
 	case 8:
-		return op(pick(f, "div_s", "div_u", "rem_s", "rem_u"), f.expression(t), f.divisor(t))
+		return f.hardDivision(t)
 	case 9: // known bits
 		mask := integer(t, 1<<f.IntN(width-1)-int64(f.IntN(2)))
 		return op(pick(f, "and", "and", "or", "mul"), op(f.arithmetic(), f.expression(t), f.leaf(t)), mask)
@@ -47,8 +51,26 @@ func (f *function) idiom(t wasm.ValType) string {
 			flag = form("i64.extend_i32_u", flag)
 		}
 		return op(f.arithmetic(), x, flag)
+	case 11: // a comparison at the edge of what known bits allow
+		mask := 1<<f.IntN(4) - 1
+		flag := f.comparison(t, op("and", f.expression(t), num(mask)), num(pick(f, mask, mask, mask+1, 0, 1, -1)))
+		return form("select", x, f.leaf(t), flag)
 	}
 	return f.changeOfWidth(t)
+}
+
+// hardDivision divides by a constant where a slightly wrong reciprocal shows:
+// at a large multiple of the divisor, or just below one.
+func (f *function) hardDivision(t wasm.ValType) string {
+	width := bitWidth(t)
+	divisor := max(3, f.Uint64()>>(64-f.between(2, pick(f, 6, 12, width-1))))
+	largest := uint64(math.MaxUint64) >> (64 - width + f.IntN(2))
+	dividend := int64(largest/divisor*divisor - f.Uint64N(2))
+	if largest>>(width-1) == 0 {
+		dividend *= pick[int64](f, 1, -1)
+	}
+	x := pick(f, opaque(t, integer(t, dividend)), opaque(t, integer(t, dividend)), f.leaf(t))
+	return typed(t, pick(f, "div_s", "div_u", "rem_s", "rem_u"), x, integer(t, int64(divisor)*pick[int64](f, 1, 1, 1, -1)))
 }
 
 func (f *function) changeOfWidth(t wasm.ValType) string {

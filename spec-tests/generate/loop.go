@@ -58,6 +58,33 @@ func (f *function) loop() string {
 	return form("block", exit, start, args, form("loop", head, typeList("param", carried), body))
 }
 
+// invariantTrap writes a short loop with an operation that sometimes traps, and
+// that could leave the loop but for what comes before it.
+func (f *function) invariantTrap() string {
+	limit := f.tripLimit()
+	if limit == 0 {
+		return ""
+	}
+	operand, counter := f.newLocal("a", wasm.I32), f.newLocal("i", wasm.I32)
+	head, exit := f.newName("loop"), f.newName("exit")
+	operation, harmless, fatal := form("i32.load", get(operand)), i32(f.IntN(hotBytes)), i32(-1)
+	if f.chance(30) {
+		operation, harmless, fatal = form("i32.div_u", f.leaf(wasm.I32), get(operand)), i32(7), i32(0)
+	}
+	_, _, write := f.place()
+	sum := "(global.set $sum (i64.add (global.get $sum) (i64.const 1)))"
+	before := pick(f, "", sum, sum, write, form("drop", form("i32.rem_u", i32(1), get(counter))), form("br_if", exit, f.condition()))
+	start, more, step := f.counting(counter, limit)
+	body := before + f.observe(wasm.I32, operation) + step
+	loop := form("loop", head, body, form("br_if", head, more))
+	if f.chance(50) {
+		loop = form("loop", head, form("br_if", exit, form("i32.eqz", more)), body, form("br", head))
+	}
+	rare := form("i32.and", f.leaf(wasm.I32), i32(pick(f, 1, 3, 7)))
+	guard := pick(f, "", form("br_if", exit, form("i32.eq", get(operand), fatal)))
+	return form("block", exit, set(operand, form("select", harmless, fatal, form("i32.xor", rare, i32(1)))), start, guard, loop)
+}
+
 // counting returns how a counter starts, the test for another trip, and its
 // step. The test fails within limit steps, also if the first step precedes it.
 func (f *function) counting(counter string, limit int) (start, more, step string) {

@@ -32,7 +32,7 @@ func (f *function) newAddress() string {
 		}
 		return form("i32.add", masked(31), i32(wasm.PageSize-32))
 	}
-	switch f.IntN(7) {
+	switch f.IntN(8) {
 	case 0, 1:
 		return i32(f.IntN(24))
 	case 2: // the sum wraps into range, so the constant must not join the offset
@@ -43,6 +43,8 @@ func (f *function) newAddress() string {
 		return form("i32.add", masked(15), form("i32.shl", masked(7), i32(f.IntN(4))))
 	case 5:
 		return form("i32.sub", form("i32.or", masked(31), i32(32)), i32(f.IntN(32)))
+	case 6: // a sum only if the bits do not meet
+		return typed(wasm.I32, pick(f, "or", "or", "xor"), masked(pick(f, 12, 28, 56)), i32(f.IntN(12)))
 	}
 	return masked(pick(f, 7, 15, 28, hotBytes-1))
 }
@@ -64,33 +66,6 @@ func (f *function) load(t wasm.ValType) string {
 func (f *function) store() string {
 	t := f.anyType()
 	return form(f.access(pick(f, f.ops().stores[t]...)), f.address(), f.canonical(t, f.expression(t)))
-}
-
-// update writes a read-modify-write, whose two halves may differ in width.
-func (f *function) update() string {
-	t := pick(f, wasm.I32, wasm.I32, wasm.I64)
-	width := pick(f, "", "", "8", "16")
-	load := "load"
-	if width != "" && f.chance(85) {
-		load += width + pick(f, "_s", "_u")
-	}
-	p := f.newLocal("a", wasm.I32)
-	f.scoped++
-	return typed(t, "store"+width, tee(p, f.address()), typed(t, f.arithmetic(), typed(t, load, get(p)), f.expression(t)))
-}
-
-// storeThenLoad reads back what was stored, perhaps in part, and perhaps after
-// something else has changed it.
-func (f *function) storeThenLoad() string {
-	p, v := f.newLocal("a", wasm.I32), f.assignable()
-	t := pick(f, v.typ, v.typ, f.anyType())
-	store, load := pick(f, f.ops().stores[t]...), pick(f, f.ops().loads[v.typ]...)
-	code := form(store.Name+" offset=4"+f.laneImmediates(store), tee(p, f.address()), f.canonical(t, f.expression(t)))
-	if f.chance(50) {
-		code += f.statement()
-	}
-	offset := " offset=" + strconv.Itoa(pick(f, 4, 4, 4, f.IntN(12)))
-	return code + set(v.name, form(load.Name+offset+f.laneImmediates(load), get(p), f.values(load.Type.Params[1:])))
 }
 
 func (f *function) bulkMemory() string {

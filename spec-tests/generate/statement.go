@@ -22,8 +22,10 @@ func init() { // not an initialiser, since the kinds refer back to the list
 		{2, (*function).rotateLocals},
 		{1, (*function).discard},
 		{4, (*function).store},
-		{1, (*function).update},
-		{2, (*function).storeThenLoad},
+		{2, (*function).update},
+		{2, (*function).burst},
+		{2, (*function).contended},
+		{5, (*function).output},
 		{1, (*function).bulkMemory},
 		{1, (*function).tableWrite},
 		{4, (*function).callStatement},
@@ -35,6 +37,7 @@ func init() { // not an initialiser, since the kinds refer back to the list
 		{3, (*function).branch},
 		{1, (*function).switchStatement},
 		{5, (*function).loop},
+		{1, (*function).invariantTrap},
 		{2, (*function).dispatch},
 	}
 }
@@ -42,6 +45,9 @@ func init() { // not an initialiser, since the kinds refer back to the list
 func (f *function) statement() string {
 	f.size--
 	f.scoped++
+	if len(f.favourites) > 0 && f.chance(45) {
+		return pick(f, f.favourites...)()
+	}
 	if f.size < 0 || f.depth >= maxDepth-3 {
 		return f.setLocal()
 	}
@@ -73,6 +79,11 @@ func (f *function) setLocal() string {
 		value = typed(v.typ, pick(f, "add", "xor", "sub"), get(v.name), value)
 	}
 	return set(v.name, value)
+}
+
+func (f *function) output() string {
+	t := f.anyType()
+	return f.observe(t, pick(f, f.expression, f.idiom)(t))
 }
 
 func (f *function) setGlobal() string {

@@ -42,6 +42,7 @@ type Buffer struct {
 	origins   []pendingOrigin
 	constants []constant
 	pooled    map[[16]byte]Label
+	unwinding unwinding
 	inserted  []int32 // by gap: the bytes that all before it add
 }
 
@@ -83,6 +84,7 @@ const maxRelaxRounds = 12
 func (b *Buffer) Reset(blocks int) {
 	b.Bytes, b.gaps, b.refs, b.relocs = b.Bytes[:0], b.gaps[:0], b.refs[:0], b.relocs[:0]
 	b.origins, b.labels = b.origins[:0], ssa.Cleared(b.labels, blocks)
+	b.unwinding = unwinding{steps: b.unwinding.steps[:0], saves: b.unwinding.saves[:0]}
 	if len(b.constants) > 0 || b.pooled == nil {
 		b.constants, b.pooled = b.constants[:0], map[[16]byte]Label{}
 	}
@@ -170,7 +172,7 @@ func (b *Buffer) Finish(name string, align int32, enc Encoder) *Code {
 		binary.LittleEndian.PutUint32(field, binary.LittleEndian.Uint32(field)+uint32(b.address(b.labels[ref.to])-b.address(from)))
 	}
 	out := &Code{
-		Symbol:  &obj.Symbol{Name: name, Section: obj.Text, Align: uint32(align), Bytes: code},
+		Symbol:  &obj.Symbol{Name: name, Section: obj.Text, Align: uint32(align), Bytes: code, Unwind: b.finishUnwind()},
 		Origins: slices.Grow([]Origin(nil), len(b.origins)),
 	}
 	out.Symbol.Relocs = slices.Grow(out.Symbol.Relocs, len(b.relocs))

@@ -3,6 +3,7 @@ package codegen
 import (
 	"strconv"
 
+	"github.com/ingot-wasm/ingot/codegen/obj"
 	"github.com/ingot-wasm/ingot/ssa"
 )
 
@@ -25,6 +26,7 @@ type trapSite struct {
 	label Label
 	pos   uint32
 	code  uint8
+	state obj.FrameState
 }
 
 type jumpTable struct {
@@ -76,7 +78,7 @@ func (c *Control) Ways(in *ssa.Inst) (then, otherwise Label, negate bool) {
 // TrapSite returns the label of code that raises a trap on behalf of pos.
 func (c *Control) TrapSite(code uint8, pos uint32) Label {
 	label := c.buffer.NewLabel()
-	c.traps = append(c.traps, trapSite{label, pos, code})
+	c.traps = append(c.traps, trapSite{label, pos, code, c.buffer.FrameState()})
 	return label
 }
 
@@ -109,6 +111,7 @@ func (c *Control) AppendDeferred(call func(symbol string)) {
 	for _, site := range c.traps {
 		b.Bind(site.label)
 		b.Origin(site.pos)
+		b.SetFrameState(site.state)
 		call(TrapSymbol(site.code))
 	}
 	for _, table := range c.tables {

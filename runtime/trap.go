@@ -12,9 +12,9 @@ var lastTrap struct {
 	detail string
 }
 
-// trapped is called by the trap stubs, with the address that they would return to.
-func trapped(trap abi.Trap, returnAddress uintptr) {
-	raise(trap, returnAddress-1)
+// trapped is called by the trap stubs, with the frame that they pushed.
+func trapped(trap abi.Trap, stub *frame) {
+	raise(trap, stub.returnAddress-1)
 }
 
 func raise(trap abi.Trap, pc uintptr) {

@@ -62,6 +62,8 @@ type Func struct {
 	Params, Results []Type
 	Locals          int64 // bytes of addressable frame, 16-aligned
 	Ops             OpTable
+	// HasLines says that every Pos matters, and not only those of traps and calls.
+	HasLines bool
 
 	// Pages keep an *Inst valid while more instructions are made.
 	pages     []*[pageSize]Inst
@@ -79,7 +81,7 @@ type Func struct {
 
 // Reset empties the function, leaving an entry block without instructions.
 func (f *Func) Reset(name string) {
-	f.Name, f.Locals, f.Ops = name, 0, GenericOps
+	f.Name, f.Locals, f.Ops, f.HasLines = name, 0, GenericOps, false
 	f.Params, f.Results = f.Params[:0], f.Results[:0]
 	f.numValues, f.numBlocks = 0, 0
 	f.operands.reset()

@@ -210,6 +210,7 @@ func (d *decoder) dataSegment() (data Data) {
 
 func (d *decoder) code() {
 	section, start := d.place, d.offset()
+	d.m.codeOffset = start
 	funcs := d.m.Funcs[d.importedFuncs:]
 	if n := d.u32(); uint64(n) != uint64(len(funcs)) {
 		d.malformed(start, "function and code section have inconsistent lengths: %d and %d", len(funcs), n)

@@ -26,6 +26,8 @@ type Module struct {
 
 	// entryOffsets says where each entry of each section was decoded from.
 	entryOffsets [numSections][]uint32
+	// codeOffset is where the contents of the code section were decoded from.
+	codeOffset uint32
 	// lacksDataCount is set for a binary without a data count section.
 	lacksDataCount bool
 }
@@ -137,6 +139,10 @@ type Custom struct {
 	Name  string
 	Bytes []byte
 }
+
+// CodeOffset returns where the contents of the code section begin in the binary.
+// DWARF's addresses count from there.
+func (m *Module) CodeOffset() uint32 { return m.codeOffset }
 
 // FuncType returns the signature of function i.
 func (m *Module) FuncType(i uint32) FuncType { return m.Types[m.Funcs[i].Type] }

@@ -38,6 +38,7 @@ func (e *emitter) function(f *ssa.Func, alloc *regalloc.Allocation, layout *code
 	e.f, e.alloc, e.layout, e.frame = f, alloc, layout, codegen.NewFrame(f, &registers, alloc)
 	e.traps, e.tables = e.traps[:0], e.tables[:0]
 	e.Reset(f.NumBlocks())
+	e.noteSaves()
 	for i, b := range layout.Order {
 		e.next, e.flags = 0, flagState{}
 		if i+1 < len(layout.Order) {
@@ -47,9 +48,7 @@ func (e *emitter) function(f *ssa.Func, alloc *regalloc.Allocation, layout *code
 			e.Align(loopAlign, maxLoopPad)
 		}
 		e.Bind(codegen.Label(b))
-		if alloc.OpensFrame(f, b) {
-			e.prologue()
-		}
+		e.enterFrame(b)
 		for _, v := range f.Block(b).Insts {
 			for _, move := range alloc.Before(v) {
 				e.move(move)
@@ -67,7 +66,7 @@ func (e *emitter) instruction(v ssa.Value) {
 	if in.Op == ssa.OpParam || in.Op == ssa.OpResult || result.Kind() == regalloc.Computed {
 		return
 	}
-	if e.f.Effects(in)&ssa.MayTrap != 0 {
+	if e.f.HasLines || e.f.Effects(in)&ssa.MayTrap != 0 {
 		e.Origin(in.Pos)
 	}
 	e.value, e.dst, e.locs = v, result.Reg(), e.alloc.Args(e.f, v)

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/ingot-wasm/ingot/codegen"
+	"github.com/ingot-wasm/ingot/codegen/obj"
 	"github.com/ingot-wasm/ingot/ssa"
 )
 
@@ -13,6 +14,7 @@ type trapSite struct {
 	label codegen.Label
 	pos   uint32
 	code  uint8
+	state obj.FrameState
 }
 
 // jumpTable holds the distance from itself to each target.
@@ -69,7 +71,7 @@ func emitBranch(e *emitter, r *row, in *ssa.Inst) {
 }
 
 func emitTrapIf(e *emitter, r *row, in *ssa.Inst) {
-	site := trapSite{e.NewLabel(), in.Pos, in.Lane}
+	site := trapSite{e.NewLabel(), in.Pos, in.Lane, e.FrameState()}
 	e.traps = append(e.traps, site)
 	e.jumpIf(in.Cond, e.test(r, in, 0), site.label)
 }
@@ -78,6 +80,7 @@ func (e *emitter) trapSites() {
 	for _, site := range e.traps {
 		e.Bind(site.label)
 		e.Origin(site.pos)
+		e.SetFrameState(site.state)
 		e.callSymbol(trapSymbol(site.code))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ingot-wasm/ingot/codegen"
+	"github.com/ingot-wasm/ingot/codegen/obj"
 	"github.com/ingot-wasm/ingot/ssa"
 )
 
@@ -20,14 +21,55 @@ func (e *emitter) reserved() int32 {
 	return e.frame.Size - int32(8*e.frame.Saved.Len())
 }
 
+// noteSaves tells unwinders where the prologue pushes each register.
+func (e *emitter) noteSaves() {
+	offset := int16(-8)
+	if e.frame.Linked {
+		offset -= 8
+	}
+	for r := range e.frame.Saved.All() {
+		offset -= 8
+		e.NoteSave(obj.Save{Reg: uint8(r), Offset: offset})
+	}
+}
+
+// stepped follows a push or a pop that moved the stack pointer down by bytes.
+func (e *emitter) stepped(bytes int32) {
+	if state := e.FrameState(); state.Kind == obj.Unlinked {
+		state.Depth += bytes
+		e.SetFrameState(state)
+	}
+}
+
+// enterFrame starts block b, with the prologue if that belongs there.
+func (e *emitter) enterFrame(b ssa.Block) {
+	switch {
+	case e.alloc.OpensFrame(e.f, b):
+		e.SetFrameState(obj.FrameState{})
+		e.prologue()
+	case e.alloc.HasFrame(b):
+		e.SetFrameState(e.openState())
+	default:
+		e.SetFrameState(obj.FrameState{})
+	}
+}
+
+func (e *emitter) openState() obj.FrameState {
+	return e.frame.OpenState(int32(8 * e.frame.Saved.Len()))
+}
+
 func (e *emitter) prologue() {
 	if e.frame.Linked {
 		e.opReg(encPush, rbp)
+		e.stepped(8)
 		e.load(rbp, register(rsp), ssa.I64)
+		e.SetFrameState(obj.FrameState{Kind: obj.Linked})
 	}
 	for r := range e.frame.Saved.All() {
 		e.opReg(encPush, r)
+		e.stepped(8)
 	}
+	e.SetFrameState(e.openState())
 	reserved := e.reserved()
 	if pages := reserved / codegen.ProbeInterval; pages > 0 {
 		// Touch every page, so that the guard cannot be stepped over. No
@@ -58,10 +100,12 @@ func (e *emitter) epilogue() {
 	var buffer [8]ssa.Reg
 	for _, r := range slices.Backward(slices.AppendSeq(buffer[:0], e.frame.Saved.All())) {
 		e.opReg(encPop, r)
+		e.stepped(-8)
 	}
 	if e.frame.Linked {
 		e.opReg(encPop, rbp)
 	}
+	e.SetFrameState(obj.FrameState{})
 }
 
 // leave returns from block b.

@@ -109,7 +109,7 @@ func parseStub(listing string) stubCode {
 }
 
 func assembleStub(name string, code stubCode) *obj.Symbol {
-	symbol := &obj.Symbol{Name: name, Section: obj.Text, Align: 16, Bytes: code.bytes}
+	symbol := &obj.Symbol{Name: name, Section: obj.Text, Align: 16, Bytes: code.bytes, Unwind: stubUnwind(code)}
 	if len(code.labels) > 0 {
 		symbol.Align = 64 // where its branches fall in a cache line must not vary by program
 	}

@@ -121,7 +121,9 @@ const unwindListing = `
 
 // trapListing follows an instruction that puts the trap's code in edi.
 const trapListing = `
-	488b3424             mov rsi, qword ptr [rsp]
+	55                   push rbp
+	4889e5               mov rbp, rsp
+	4889ee               mov rsi, rbp
 	4883e4f0             and rsp, -0x10
 	e8........           call @runtime.trapped
 	0f0b                 ud2

@@ -73,10 +73,16 @@ type Symbol struct {
 	Bytes   []byte
 	Size    uint64 // of a Zero symbol; any other is as long as its Bytes
 	Relocs  []Reloc
+	Unwind  Unwind // of a function
 }
 
 // Object is a set of symbols. Those of one section are laid out in order.
 type Object struct {
 	Machine Machine
 	Symbols []*Symbol
+	// Debug holds sections that are not loaded, each named as its symbol is. They
+	// may refer to Symbols, and by Offset32 to each other.
+	Debug []*Symbol
+	// Stripped leaves out of the symbol table all that linking does not need.
+	Stripped bool
 }

@@ -73,19 +73,19 @@ func (w *worker) compile(j *job) (err error) {
 		j.frame = codegen.NewFrame(p.fn, p.target.Registers(), p.allocation).Size
 	}
 	if j.unit != nil {
-		j.ranges = j.nameRanges(code.Origins)
+		j.ranges = j.nameRanges(code.Origins, &w.translator)
 	}
 	return nil
 }
 
 // nameRanges says which guest function each part of the code came from, so that
 // a trap in an inlined function is reported under that function's name.
-func (j *job) nameRanges(origins []codegen.Origin) []image.Range {
+func (j *job) nameRanges(origins []codegen.Origin, t *fromwasm.Translator) []image.Range {
 	ranges := []image.Range{{Symbol: j.symbol, Name: j.label}}
 	for _, origin := range origins {
 		name := j.label
-		if origin.Pos != 0 {
-			name = cmp.Or(j.unit.Label(origin.Pos), name)
+		if offset, _ := t.Origin(origin.Pos); offset != 0 {
+			name = cmp.Or(j.unit.Label(offset), name)
 		}
 		switch last := &ranges[len(ranges)-1]; {
 		case name == last.Name:

@@ -21,6 +21,7 @@ type Translator struct {
 
 	body    body   // being read
 	callers []body // that it is inlined into, outermost first
+	inlined []inlinedPos
 	stack   []ssa.Value
 	frames  []frame
 	// dispatchTargets holds the tables of the open frames that dispatch.
@@ -38,6 +39,7 @@ type Translator struct {
 type body struct {
 	reader     wasm.Reader
 	fn         *wasm.Func
+	call       uint32    // the Pos of the call that it is inlined at
 	sites      []site    // from the next call onwards
 	frame      int       // the index of its outermost frame
 	firstLocal int       // in variables.inUse
@@ -53,6 +55,7 @@ func (t *Translator) Translate(u *Unit, fn Function, f *ssa.Func) {
 	f.Reset(fn.Symbol)
 	t.unit, t.module, t.f, t.instantiating = u, u.module, f, false
 	t.stack, t.frames, t.callers, t.dispatchTargets = t.stack[:0], t.frames[:0], t.callers[:0], t.dispatchTargets[:0]
+	t.inlined = t.inlined[:0]
 	t.variables.reset()
 	switch fn.kind {
 	case guestFunction:
@@ -90,7 +93,7 @@ func (t *Translator) guest(index uint32) {
 		} else {
 			t.body.reader.Next(in)
 		}
-		t.b.Pos = in.Offset
+		t.b.Pos = t.position(in.Offset)
 		t.instruction(in)
 	}
 }
@@ -99,7 +102,7 @@ func (t *Translator) guest(index uint32) {
 func (t *Translator) enter(index uint32) {
 	fn, n := &t.module.Funcs[index], &t.unit.nodes[index]
 	t.body = body{
-		reader: wasm.NewReader(fn.Body), fn: fn, sites: n.sites, frame: len(t.frames),
+		reader: wasm.NewReader(fn.Body), fn: fn, call: t.b.Pos, sites: n.sites, frame: len(t.frames),
 		firstLocal: len(t.variables.inUse), opening: t.unit.resumable && n.dispatches,
 	}
 	t.declareLocals(fn)

@@ -96,16 +96,20 @@ func TestInlinedCodeNamesItsOwnFunction(t *testing.T) {
 		(func (export "outer") (param i32) (result i32) (i32.rem_u (i32.const 1) (call $divide (local.get 0)))))`),
 		options("closed inline"))
 	var got []string
-	eachFunction(t, u, func(_ Function, f *ssa.Func) {
+	var translator Translator
+	var f ssa.Func
+	for _, fn := range u.Funcs() {
+		translator.Translate(u, fn, &f)
 		for _, b := range f.Order() {
 			for _, v := range f.Block(b).Insts {
 				if in := f.At(v); in.Op == ssa.OpTrapIf {
-					got = append(got, f.Name+":"+u.Label(in.Pos))
+					offset, call := translator.Origin(in.Pos)
+					got = append(got, f.Name+":"+u.Label(call)+":"+u.Label(offset))
 				}
 			}
 		}
-	})
-	if want := []string{"func1:divide", "func1:outer"}; !slices.Equal(got, want) {
+	}
+	if want := []string{"func1:outer:divide", "func1::outer"}; !slices.Equal(got, want) {
 		t.Errorf("got traps in %q, want %q", got, want)
 	}
 	if got := u.Label(0); got != "" {

@@ -17,6 +17,8 @@ const (
 	loopExitWeight = 1.0 / 12
 	equalWeight    = 0.6 // two integers are equal, or one is negative
 	callWeight     = 0.7 // leads straight to a call
+	returnWeight   = 0.6 // or to a return
+	loopWeight     = 2   // or into a loop, which its guard seldom skips
 )
 
 // negligibleHint is the probability below which an edge, such as one that
@@ -25,10 +27,11 @@ const negligibleHint = 1.0 / 1000
 
 // Bounds that keep estimates finite, and comparable, in any graph.
 const (
-	maxTrips     = 32
-	minFrequency = 1e-12
-	maxFrequency = 1e12
-	maxExitDepth = 16 // loops whose trips are credited to one edge that leaves them
+	maxTrips         = 32
+	maxMeasuredTrips = 1 << 24
+	minFrequency     = 1e-12
+	maxFrequency     = 1e12
+	maxExitDepth     = 16 // loops whose trips are credited to one edge that leaves them
 )
 
 // Block returns how often b runs.
@@ -106,7 +109,7 @@ func (fr *Frequencies) weighEdges(f *Func, loops *Loops, b Block) {
 	for i, succ := range succs {
 		share := succ.Hint
 		if share == 0 {
-			share = float32(rest*prob[i]) / weights
+			share = float32(rest * (prob[i] / weights)) // exactly the rest, if it is alone
 		}
 		prob[i] = share / (hinted + rest)
 	}
@@ -129,6 +132,15 @@ func (fr *Frequencies) weigh(f *Func, loops *Loops, b Block, succ int) float32 {
 	}
 	if len(f.blocks[target].Preds) == 1 && f.startsWithCall(target) {
 		weight *= callWeight
+	}
+	if next := f.blocks[target].Succs; len(next) == 1 {
+		target = next[0].Block
+	}
+	switch {
+	case len(f.blocks[target].Succs) == 0 && !f.startsWithCall(target):
+		weight *= returnWeight
+	case loops.Depth(target) > loops.Depth(b):
+		weight *= loopWeight
 	}
 	return weight
 }
@@ -172,6 +184,10 @@ func (f *Func) startsWithCall(b Block) bool {
 // host fuses them with a sum and rounds differently.
 func (fr *Frequencies) propagate(f *Func, loops *Loops) {
 	fr.mass, fr.scale = Cleared(fr.mass, f.NumBlocks()), Cleared(fr.scale, loops.Len())
+	trips := float64(maxTrips)
+	if f.Measured {
+		trips = maxMeasuredTrips // a loop cut short would make all that follows it look cold
+	}
 	for i, b := range loops.Order {
 		fr.mass[b] = max(fr.inflow(f, loops, b, loops.Of(b)), minFrequency)
 		if b == Entry {
@@ -181,7 +197,7 @@ func (fr *Frequencies) propagate(f *Func, loops *Loops) {
 			header := loops.At(loop).Header
 			entering := fr.mass[header]
 			returning := fr.inflow(f, loops, header, loop) - entering
-			fr.scale[loop] = entering / min(entering, max(entering-returning, entering/maxTrips))
+			fr.scale[loop] = entering / min(entering, max(entering-returning, entering/trips))
 		}
 	}
 	fr.scale[0] = 1

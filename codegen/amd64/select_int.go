@@ -142,7 +142,7 @@ func (s *selector) lowerShift(op ssa.Op, t ssa.Type, x, y ssa.Value) ssa.Value {
 	var in *ssa.Inst
 	switch {
 	case !isConst && s.v3 && ops.byReg != 0:
-		y = s.reg(y)
+		x, y = s.reg(x), s.reg(y)
 		return value(s.withRM(ops.byReg, t, s.rm(x, t.Size()), y))
 	case !isConst:
 		return s.Op(ops.byCL, t, x, y)

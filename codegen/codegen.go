@@ -32,12 +32,15 @@ type Backend interface {
 	// always zero-extended, in a register or a slot.
 	Select(f *ssa.Func)
 	Emit(f *ssa.Func, alloc *regalloc.Allocation, layout *Layout) *Code
+	// Landmarks describes the code that Emit last returned.
+	Landmarks() Landmarks
 }
 
 // Code is a compiled function.
 type Code struct {
 	Symbol *obj.Symbol
-	// Origins, in address order, cover every instruction that can trap or call.
+	// Origins, in address order, cover every instruction that can trap or call, and
+	// every other too if the function HasLines.
 	Origins []Origin
 }
 

@@ -119,19 +119,9 @@ func (a *Allocation) Format(f *ssa.Func, m *Machine) string {
 		}
 		for _, v := range f.Block(b).Insts {
 			for _, move := range a.Before(v) {
-				arrow := "<-"
-				if move.Swap {
-					arrow = "<->"
-				}
-				fmt.Fprintf(&out, "    ; %s %s %s\n", m.describe(move.To), arrow, m.describe(move.From))
+				fmt.Fprintf(&out, "    ; %s\n", move.Format(m))
 			}
-			places := []string{m.describe(a.Result(v)), "<-"}
-			if !isProjection(f.At(v)) {
-				for _, loc := range a.Args(f, v) {
-					places = append(places, m.describe(loc))
-				}
-			}
-			fmt.Fprintf(&out, "  %-60s ; %s\n", f.Format(v), strings.Join(places, " "))
+			fmt.Fprintf(&out, "  %-60s ; %s\n", f.Format(v), a.FormatPlaces(f, m, v))
 		}
 	}
 	out.WriteString("}\n")

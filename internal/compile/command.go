@@ -2,7 +2,6 @@ package compile
 
 import (
 	"context"
-	"errors"
 
 	"github.com/ingot-wasm/ingot/runtime/image"
 	"github.com/ingot-wasm/ingot/ssa/fromwasm"
@@ -20,13 +19,10 @@ func Command(ctx context.Context, cfg Config, m *wasm.Module, settings image.Set
 		if err != nil {
 			return err
 		}
-		if err := errors.Join(checkEntry(m), checkImports(m)); err != nil {
+		if err := CheckCommand(m); err != nil {
 			return err
 		}
-		unit := fromwasm.NewUnit(m, fromwasm.Options{
-			Closed: true, Command: true, Inline: cfg.inlines(),
-			Host: wasiSymbol, HostContext: image.SystemSymbol,
-		})
+		unit := b.commandUnit(m)
 		if err := b.addUnits(ctx, unit); err != nil {
 			return err
 		}
@@ -37,6 +33,14 @@ func Command(ctx context.Context, cfg Config, m *wasm.Module, settings image.Set
 		return err
 	})
 	return file, err
+}
+
+func (b *build) commandUnit(m *wasm.Module) *fromwasm.Unit {
+	return fromwasm.NewUnit(m, fromwasm.Options{
+		Closed: true, Command: true, Inline: b.cfg.inlines(),
+		Host: wasiSymbol, HostContext: image.SystemSymbol,
+		Instrument: b.cfg.Instrument, Profile: b.cfg.Profile,
+	})
 }
 
 func wasiSymbol(imp wasm.Import) string {

@@ -18,6 +18,7 @@ func (b *build) run(ctx context.Context, jobs []*job) error {
 	queue := slices.Clone(jobs)
 	slices.SortStableFunc(queue, func(x, y *job) int { return cmp.Compare(y.size, x.size) })
 
+	finished := trackProgress(ctx, jobs)
 	var taken atomic.Int64
 	var failed atomic.Bool
 	work := func() {
@@ -32,6 +33,7 @@ func (b *build) run(ctx context.Context, jobs []*job) error {
 				failed.Store(true)
 				return // w is in an unknown state
 			}
+			finished(j)
 		}
 		b.tools.workers.Put(w)
 	}

@@ -1,0 +1,27 @@
+package text
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/ingot-wasm/ingot/wasm"
+)
+
+// Listing yields a function's instructions as indented text, each with its
+// offset in the module.
+func Listing(m *wasm.Module, function uint32) iter.Seq2[uint32, string] {
+	return func(yield func(uint32, string) bool) {
+		p, depth := printer{m: m, funcIDs: funcIDs(m)}, 0
+		for in, line := range p.instructions(m.Funcs[function].Body) {
+			if in.Op == wasm.OpEnd || in.Op == wasm.OpElse {
+				depth = max(depth-1, 0)
+			}
+			if !yield(in.Offset, strings.Repeat(" ", min(depth, maxIndent))+line) {
+				return
+			}
+			if in.Op == wasm.OpElse || in.Op.Info().Imm == wasm.ImmBlock {
+				depth++
+			}
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 
 	"github.com/spf13/pflag"
 )
@@ -47,20 +48,34 @@ func execute(ctx context.Context, std streams, args []string) int {
 		name, args = args[0], []string{"--help"}
 	case "--version":
 		name = versionCommand.name
+	case completeCommand:
+		complete(ctx, std.out, args)
+		return 0
 	}
-	for _, c := range commands {
-		if c.name == name {
-			return report(ctx, std.err, "ingot help "+name, c.run(ctx, std, args))
-		}
+	if c := findCommand(name); c != nil {
+		return report(ctx, std.err, "ingot help "+name, c.run(ctx, std, args))
 	}
 	return report(ctx, std.err, "ingot help", unknownCommand(name))
 }
 
-func (c *command) run(ctx context.Context, std streams, args []string) error {
+func findCommand(name string) *command {
+	for _, c := range commands {
+		if c.name == name {
+			return c
+		}
+	}
+	return nil
+}
+
+func (c *command) newFlags() (*pflag.FlagSet, action) {
 	flags := pflag.NewFlagSet(c.name, pflag.ContinueOnError)
 	flags.SortFlags = false
 	flags.SetOutput(io.Discard)
-	act := c.setup(flags)
+	return flags, c.setup(flags)
+}
+
+func (c *command) run(ctx context.Context, std streams, args []string) error {
+	flags, act := c.newFlags()
 	switch err := flags.Parse(args); {
 	case errors.Is(err, pflag.ErrHelp):
 		c.printHelp(std.out, flags)
@@ -72,6 +87,9 @@ func (c *command) run(ctx context.Context, std streams, args []string) error {
 }
 
 func unknownCommand(name string) error {
+	if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
+		return usagef("%q is a file, and a command comes first: run, build or inspect", name)
+	}
 	return usagef("unknown command %q; the commands are %s", name, commandNames())
 }
 

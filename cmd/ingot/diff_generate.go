@@ -5,18 +5,15 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"runtime/debug"
 	"strconv"
 	"time"
 
+	"github.com/ingot-wasm/ingot/internal/exefile"
 	"github.com/ingot-wasm/ingot/spec-tests/compare"
 )
 
-const (
-	progressInterval = 10_000 // programs
-	reductionLimit   = 2 * time.Minute
-)
+const reductionLimit = 2 * time.Minute
 
 func (d *diffFlags) compareGenerated(ctx context.Context, std streams) error {
 	if d.generate < 1 {
@@ -27,14 +24,12 @@ func (d *diffFlags) compareGenerated(ctx context.Context, std streams) error {
 	}
 	// Little stays alive between programs, so the default would collect after nearly each.
 	defer debug.SetGCPercent(debug.SetGCPercent(800))
+	std, progress := std.withProgress("Comparing")
+	defer progress.Stop()
 	campaign := &compare.Campaign{
 		Options: d.opts, SIMD: d.simd,
 		Seed: d.seed, Count: d.generate, KeepGoing: d.keepGoing,
-		Progress: func(t compare.Totals) {
-			if t.Programs%progressInterval == 0 && t.Programs < d.generate {
-				fmt.Fprintln(std.err, t)
-			}
-		},
+		Progress: func(t compare.Totals) { progress.Update(t.Programs, d.generate) },
 	}
 	var first *compare.Finding
 	totals, err := campaign.Run(ctx, func(f compare.Finding) {
@@ -68,7 +63,7 @@ func (d *diffFlags) saveReduced(ctx context.Context, w io.Writer, campaign *comp
 	defer cancel()
 	f = campaign.Reduce(ctx, f)
 	path := cmp.Or(d.output, fmt.Sprintf("diff-%d.wat", f.Seed))
-	if err := os.WriteFile(path, []byte(f.Text), 0o666); err != nil {
+	if err := exefile.WriteAll(exefile.File{Path: path, Data: []byte(f.Text), Mode: 0o666}); err != nil {
 		return err
 	}
 	d.opts.General = f.General

@@ -8,6 +8,8 @@ import (
 
 	"github.com/ingot-wasm/ingot"
 	"github.com/ingot-wasm/ingot/internal/compile"
+	"github.com/ingot-wasm/ingot/internal/inspect"
+	"github.com/ingot-wasm/ingot/internal/terminal"
 )
 
 // Ingot's own exit statuses. docs/cli.md lists them.
@@ -35,7 +37,10 @@ func report(ctx context.Context, w io.Writer, helpCommand string, err error) int
 		fmt.Fprintln(w, "ingot: interrupted")
 		return exitInterrupted
 	}
-	fmt.Fprintf(w, "ingot: %v\n", err)
+	fmt.Fprintln(w, terminal.StyleFor(w).Bad("ingot:"), err)
+	if is[*inspect.ChoiceError](err) {
+		return exitUsage
+	}
 	if is[usageError](err) || is[*ingot.OptionError](err) || is[*compile.ConfigError](err) {
 		fmt.Fprintf(w, "Run '%s' for usage.\n", helpCommand)
 		return exitUsage

@@ -14,16 +14,20 @@ import (
 var commands = []*command{
 	buildCommand,
 	runCommand,
+	inspectCommand,
 	specCommand,
 	diffCommand,
+	completionCommand,
 	versionCommand,
 }
 
 func main() {
 	// The first signal lets a command clean up; a second one ends it at once.
 	signals := []os.Signal{syscall.SIGTERM}
-	if !signal.Ignored(os.Interrupt) { // as a shell does for a background job
-		signals = append(signals, os.Interrupt)
+	for _, s := range []os.Signal{os.Interrupt, syscall.SIGHUP} {
+		if !signal.Ignored(s) { // as they are in a background job, and under nohup
+			signals = append(signals, s)
+		}
 	}
 	ctx, restoreSignals := signal.NotifyContext(context.Background(), signals...)
 	context.AfterFunc(ctx, restoreSignals)

@@ -3,11 +3,12 @@ package main
 import (
 	"bytes"
 	"errors"
-	"os"
 	"runtime"
 	"runtime/pprof"
 
 	"github.com/spf13/pflag"
+
+	"github.com/ingot-wasm/ingot/internal/exefile"
 )
 
 // profileFlags profile the compiler itself, for "go tool pprof".
@@ -33,11 +34,12 @@ func (f *profileFlags) during(work func() error) error {
 	err := work()
 	if f.cpu != "" {
 		pprof.StopCPUProfile()
-		err = errors.Join(err, os.WriteFile(f.cpu, cpu.Bytes(), 0o666))
+		err = errors.Join(err, exefile.WriteAll(exefile.File{Path: f.cpu, Data: cpu.Bytes(), Mode: 0o666}))
 	}
 	if f.memory != "" {
 		runtime.GC() // the profile counts only up to the last collection
-		err = errors.Join(err, pprof.Lookup("allocs").WriteTo(&memory, 0), os.WriteFile(f.memory, memory.Bytes(), 0o666))
+		err = errors.Join(err, pprof.Lookup("allocs").WriteTo(&memory, 0),
+			exefile.WriteAll(exefile.File{Path: f.memory, Data: memory.Bytes(), Mode: 0o666}))
 	}
 	return err
 }

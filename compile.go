@@ -12,8 +12,10 @@ import (
 // The exit statuses that an executable gives of itself. Any other is the
 // guest's, which is free to use these too.
 const (
-	// ExitTrap follows a trap, whose cause and function are on standard error.
+	// ExitTrap follows a trap, whose cause and backtrace are on standard error.
 	ExitTrap = abi.ExitTrap
+	// ExitTimeout means that the guest ran for all of Options.Timeout.
+	ExitTimeout = abi.ExitTimeout
 	// ExitStartup means that the guest never ran, as when a granted directory
 	// is missing or the processor is too old. The reason is on standard error.
 	ExitStartup = abi.ExitStartup
@@ -25,8 +27,9 @@ const (
 // module once it returns.
 //
 // Use [errors.As] to tell the errors apart: they are [*OptionError],
-// [*ModuleError], [*EntryError], [*ImportError] and [*InternalError]. If ctx
-// ends first, Compile finishes the functions in hand and returns ctx's error.
+// [*ModuleError], [*EntryError], [*ImportError], [*ProfileError] and
+// [*InternalError]. If ctx ends first, Compile finishes the functions in hand
+// and returns ctx's error.
 func Compile(ctx context.Context, module []byte, opts Options) ([]byte, error) {
 	cfg, err := opts.config()
 	if err != nil {
@@ -34,6 +37,9 @@ func Compile(ctx context.Context, module []byte, opts Options) ([]byte, error) {
 	}
 	m, err := load(opts.Name, module)
 	if err != nil {
+		return nil, err
+	}
+	if err := opts.addProfiles(&cfg, module, m); err != nil {
 		return nil, err
 	}
 	exe, err := compile.Command(ctx, cfg, m, opts.settings())

@@ -64,6 +64,9 @@ func CompileObject(ctx context.Context, module []byte, opts ObjectOptions) (*Obj
 	if err != nil {
 		return nil, err
 	}
+	if err := opts.addProfiles(&cfg, module, m); err != nil {
+		return nil, err
+	}
 	file, header, err := compile.Object(ctx, cfg, m, settings)
 	if err != nil {
 		return nil, publicError(opts.Name, err)
@@ -81,6 +84,12 @@ func (o ObjectOptions) objectSettings() (compile.ObjectSettings, error) {
 	}
 	if checks := cmp.Or(o.BoundsChecks, GuardPages); checks != GuardPages && checks != ExplicitChecks {
 		return settings, &OptionError{fmt.Sprintf("the bounds checks are %q, want %s or %s", checks, GuardPages, ExplicitChecks)}
+	}
+	if o.ProfileGenerate != "" {
+		return settings, &OptionError{"an object file cannot write a profile; only an executable can"}
+	}
+	if o.Timeout != 0 {
+		return settings, &OptionError{"an object file cannot have a timeout, which would end the whole process"}
 	}
 	if len(o.Dirs) > 0 || len(o.Env) > 0 || o.InheritEnv {
 		return settings, &OptionError{fmt.Sprintf(

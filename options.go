@@ -5,23 +5,24 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"time"
 
 	"github.com/ingot-wasm/ingot/internal/compile"
 	"github.com/ingot-wasm/ingot/runtime/image"
 )
 
 // Options says what to build. The zero value gives a fully optimised
-// linux/amd64 executable whose guest sees no files and no environment.
+// Linux executable whose guest sees no files and no environment.
 type Options struct {
 	// Name is what messages call the module, usually its file's path. The last
 	// element is also the guest's argv[0] under [Cache.Command].
 	Name string
 
-	// Target is the OS/architecture pair to compile for: "linux/amd64",
-	// which is also the default.
+	// Target is the OS/architecture pair to compile for: "linux/amd64" or
+	// "linux/arm64". The default is the one with the host's processor.
 	Target string
 	// CPU is the oldest processor that the executable must run on:
-	// "x86-64-v3", the default, or "x86-64-v2".
+	// "x86-64-v3", the default, or "x86-64-v2". For arm64 there is only "armv8.0".
 	CPU string
 	// Level is how hard to optimise.
 	Level Level
@@ -29,13 +30,33 @@ type Options struct {
 	// core. It never changes the output.
 	Workers int
 
-	// Dirs are the directories that the guest may read and write.
+	// Strip leaves out symbols, debugging tables and the backtraces of trap reports.
+	Strip bool
+
+	// Timeout, unless zero, ends the executable with [ExitTimeout] and a backtrace
+	// that long after it starts. It adds nothing to the guest's code.
+	Timeout time.Duration
+	// MaxMemory, unless zero, is how many bytes the guest's memory can grow to.
+	// Its tables may together take as many again.
+	MaxMemory uint64
+	// StackSize is how many bytes the guest's calls can take before they trap.
+	// Zero means 16 MiB for an executable.
+	StackSize uint64
+
+	// Dirs are the directories that the guest may use.
 	Dirs []Dir
 	// Env holds the guest's environment variables, as NAME=VALUE.
 	Env []string
 	// InheritEnv also gives the guest the environment that the executable is
 	// started in. Env wins where both set a variable.
 	InheritEnv bool
+
+	// ProfileGenerate, if set, makes the executable count its branches and calls,
+	// and save a [Profile] at this path when it exits or traps. A relative path
+	// is relative to the working directory then. The guest gains no access by it.
+	ProfileGenerate string
+	// ProfileUse holds profiles of the module to optimise for. Their counts are added.
+	ProfileUse []Profile
 
 	// Debug is for looking into the compiler itself.
 	Debug Debug
@@ -59,6 +80,8 @@ type Dir struct {
 	Host string
 	// Guest is the path by which the guest knows it. Empty means Host.
 	Guest string
+	// ReadOnly refuses every change that the guest tries through this grant.
+	ReadOnly bool
 }
 
 // Debug holds switches for studying the compiler. The names of passes and the
@@ -84,21 +107,21 @@ func (o Options) config() (compile.Config, error) {
 		return compile.Config{}, &OptionError{fmt.Sprintf("the optimisation level is %q, want 0 to %d", o.Level, compile.MaxLevel)}
 	}
 	cfg := compile.Config{
-		Target: o.Target, CPU: o.CPU, Level: level, Workers: o.Workers,
+		Target: o.Target, CPU: o.CPU, Level: level, Workers: o.Workers, Strip: o.Strip,
 		Disabled: compile.Set(o.Debug.Disable), Verify: o.Debug.Verify,
 		PrintAfter: o.Debug.PrintAfter, PrintFunc: o.Debug.PrintFunc, Dump: o.Debug.Output, Report: o.Debug.Report,
 	}
 	_, grantErr := o.settings().Symbol()
-	if err := cmp.Or(cfg.Check(), grantErr); err != nil {
+	if err := cmp.Or(cfg.Check(), grantErr, o.checkProfileGenerate()); err != nil {
 		return compile.Config{}, &OptionError{err.Error()}
 	}
 	return cfg, nil
 }
 
 func (o Options) settings() image.Settings {
-	s := image.Settings{Env: o.Env, InheritEnv: o.InheritEnv}
+	s := image.Settings{Env: o.Env, InheritEnv: o.InheritEnv, Timeout: o.Timeout, MaxMemory: o.MaxMemory, StackSize: o.StackSize}
 	for _, dir := range o.Dirs {
-		s.Dirs = append(s.Dirs, image.Dir{Host: dir.Host, Guest: dir.Guest})
+		s.Dirs = append(s.Dirs, image.Dir(dir))
 	}
 	return s
 }

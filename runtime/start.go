@@ -35,6 +35,7 @@ func start(sp uintptr) {
 
 	mustStart("set up the thread", "", prepareThread())
 	mustStart("handle faults", "", handleFaults())
+	mustStart("set the timer", "", limitTime())
 	CommandSystem.open(&settings)
 
 	size := alignUp(uintptr(settings.StackSize), maxPageSize)
@@ -48,9 +49,9 @@ func start(sp uintptr) {
 func run() {
 	if trap := Protect(funcAddress(guestMain), 0, 0); trap != 0 {
 		reportTrap(trap)
-		exit(abi.ExitTrap)
+		finish(abi.ExitTrap)
 	}
-	exit(0)
+	finish(0)
 }
 
 // mustStart returns a system call's result, or exits saying what it failed to do.

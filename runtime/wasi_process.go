@@ -94,7 +94,7 @@ func WasiEnvironGet(s *System, pointersOut, textOut uint32) Errno {
 }
 
 // WasiProcExit ends the process. Linux keeps the low 8 bits of the status.
-func WasiProcExit(_ *System, status uint32) { exit(int(status)) }
+func WasiProcExit(_ *System, status uint32) { finish(int(status)) }
 
 // WasiProcRaise is refused: WASI has withdrawn it, and has no signal handlers.
 func WasiProcRaise(_ *System, _ uint32) Errno { return errnoNotImplemented }

@@ -64,6 +64,8 @@ type Func struct {
 	Ops             OpTable
 	// HasLines says that every Pos matters, and not only those of traps and calls.
 	HasLines bool
+	// Measured says that hints come from a profile, so that long loops are believed.
+	Measured bool
 
 	// Pages keep an *Inst valid while more instructions are made.
 	pages     []*[pageSize]Inst
@@ -83,7 +85,7 @@ type Func struct {
 func (f *Func) Reset(name string) {
 	f.Name, f.Locals, f.Ops, f.HasLines = name, 0, GenericOps, false
 	f.Params, f.Results = f.Params[:0], f.Results[:0]
-	f.numValues, f.numBlocks = 0, 0
+	f.numValues, f.numBlocks, f.Measured = 0, 0, false
 	f.operands.reset()
 	f.pools.reset()
 	f.New(OpInvalid, Void)

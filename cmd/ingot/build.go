@@ -36,11 +36,12 @@ Passes:
 ingot build app.wasm && ./app
 ingot build app.wasm -o bin/app --dir data::/data --env LANG=C
 ingot build app.wasm --cpu x86-64-v2
+ingot build app.wasm --profile-generate && ./app && ingot build app.wasm --profile-use ingot.profile
 ingot build calc.wasm --emit object -o calc.o && gcc main.c calc.o
 ingot build app.wat --print-after select --print-func main -o /dev/null`,
 	setup: func(flags *pflag.FlagSet) action {
 		output := flags.StringP("output", "o", "", "write the output to `FILE` (default MODULE's stem, with .o for an object)")
-		emit := addEmitFlags(flags)
+		emit, guide := addEmitFlags(flags), addGuideFlags(flags)
 		grants, compiler, profiles := addGrantFlags(flags), addCompileFlags(flags), addProfileFlags(flags)
 		return func(ctx context.Context, std streams, operands []string) error {
 			switch {
@@ -54,7 +55,12 @@ ingot build app.wat --print-after select --print-func main -o /dev/null`,
 			if err := emit.check(flags); err != nil {
 				return err
 			}
-			opts := options(operands[0], compiler, grants, std.err)
+			ctx, std, progress := std.withCompileProgress(ctx)
+			defer progress.Stop()
+			opts := limits.addTo(options(operands[0], compiler, grants, std.err))
+			if err := cmp.Or(guide.checkOutput(cmp.Or(*output, defaultOutput(opts.Name))), guide.apply(ctx, &opts)); err != nil {
+				return err
+			}
 			return profiles.during(func() error {
 				if emit.kind == emitObject {
 					return emit.buildObject(ctx, *output, opts)

@@ -10,9 +10,13 @@ import (
 	"github.com/ingot-wasm/ingot/wasm"
 )
 
-// readModule reads a file, or a pipe such as /dev/stdin. A disk image named by
-// mistake is refused without being read.
 func readModule(ctx context.Context, path string) ([]byte, error) {
+	return readInput(ctx, path, "module")
+}
+
+// readInput reads a file, or a pipe such as /dev/stdin. A disk image named by
+// mistake is refused without being read.
+func readInput(ctx context.Context, path, kind string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -25,7 +29,7 @@ func readModule(ctx context.Context, path string) ([]byte, error) {
 		return nil, err
 	}
 	if info.Size() > wasm.MaxModuleSize {
-		return nil, fmt.Errorf("%s: the file has %d bytes, over the limit of %d for a module", path, info.Size(), wasm.MaxModuleSize)
+		return nil, fmt.Errorf("%s: the file has %d bytes, over the limit of %d for a %s", path, info.Size(), wasm.MaxModuleSize, kind)
 	}
 	// One byte past the limit is enough for the decoder to refuse an endless stream.
 	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))

@@ -28,19 +28,25 @@ ingot run --dir . app.wasm input.txt
 ingot run --inherit-env esbuild.wasm --minify <app.js`,
 	setup: func(flags *pflag.FlagSet) action {
 		flags.SetInterspersed(false)
-		grants, compiler := addGrantFlags(flags), addCompileFlags(flags)
+		grants, compiler, guide := addGrantFlags(flags), addCompileFlags(flags), addGuideFlags(flags)
 		return func(ctx context.Context, std streams, operands []string) error {
 			if len(operands) == 0 {
 				return usagef("no module to run")
 			}
-			return run(ctx, options(operands[0], compiler, grants, std.err), operands[1:])
+			ctx, std, progress := std.withCompileProgress(ctx)
+			defer progress.Stop()
+			opts := limits.addTo(options(operands[0], compiler, grants, std.err))
+			if err := guide.apply(ctx, &opts); err != nil {
+				return err
+			}
+			return run(ctx, opts, operands[1:], progress.Stop)
 		}
 	},
 }
 
 // run turns this process into the guest's, so that its streams, signals and
 // exit status need no forwarding. It returns only on failure.
-func run(ctx context.Context, opts ingot.Options, args []string) error {
+func run(ctx context.Context, opts ingot.Options, args []string, beforeStart func()) error {
 	module, err := readModule(ctx, opts.Name)
 	if err != nil {
 		return err
@@ -52,6 +58,7 @@ func run(ctx context.Context, opts ingot.Options, args []string) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	beforeStart()
 	err = syscall.Exec(cmd.Path, cmd.Args, os.Environ())
 	return fmt.Errorf("cannot run %s: %w; set %s to a directory where programs may run", cmd.Path, err, cacheVariable)
 }

@@ -3,7 +3,12 @@
 // Package ingot and the conformance runner are both built on it.
 package compile
 
-import "io"
+import (
+	"io"
+
+	"github.com/ingot-wasm/ingot/internal/profile"
+	"github.com/ingot-wasm/ingot/ssa/fromwasm"
+)
 
 // The optimisation levels are 0 to MaxLevel.
 const (
@@ -28,8 +33,14 @@ type Config struct {
 	Dump                  io.Writer
 	// PositionIndependent code can be part of a shared library.
 	PositionIndependent bool
+	// Strip leaves out symbols, backtraces and debugging sections.
+	Strip bool
 	// Report, if set, receives the time of each pass and the allocator's counts.
 	Report io.Writer
+	// Instrument makes a command write a profile, and Profile guides the
+	// optimisation of a command or an object. Each belongs to one module.
+	Instrument *fromwasm.Instrumentation
+	Profile    *profile.Profile
 	// Workers is how many functions are compiled at once; zero means one per
 	// core. It never changes the output.
 	Workers int

@@ -39,6 +39,9 @@ type objectBuild struct {
 // Object compiles a valid module to a relocatable ELF file and its C header.
 func Object(ctx context.Context, cfg Config, m *wasm.Module, settings ObjectSettings) (file, header []byte, err error) {
 	cfg.PositionIndependent = true
+	if err := settings.FitLimits(m); err != nil {
+		return nil, nil, &ConfigError{err}
+	}
 	err = Guard(driver, func() error {
 		b, err := newBuild(cfg)
 		if err != nil {
@@ -93,6 +96,7 @@ func (o *objectBuild) newUnit() *fromwasm.Unit {
 	// No C identifier holds a dot, so no export can take one of the unit's names.
 	return fromwasm.NewUnit(o.module, fromwasm.Options{
 		Prefix: "wasm.", Inline: o.cfg.inlines(), ProbeStores: o.target.TearsStores(), Host: wasiSymbol, Library: library,
+		Profile: o.cfg.Profile,
 	})
 }
 
@@ -144,7 +148,7 @@ func (o *objectBuild) encode(ctx context.Context) ([]byte, error) {
 			return nil, &InternalError{Pass: "link", Cause: err}
 		}
 	}
-	file, err := elf.Relocatable(&obj.Object{Machine: o.target.Machine(), Symbols: symbols}, o.globals)
+	file, err := elf.Relocatable(o.object(symbols), o.globals)
 	if err != nil {
 		return nil, &InternalError{Pass: "link", Cause: err}
 	}

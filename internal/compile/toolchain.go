@@ -27,6 +27,7 @@ func toolchainFor(cfg Config) (*toolchain, error) {
 	cfg.Disabled = maps.Clone(cfg.Disabled)
 	cfg.PrintAfter, cfg.PrintFunc, cfg.Dump, cfg.Workers = "", "", nil, 0
 	cfg.Report = nil
+	cfg.Instrument, cfg.Profile = nil, nil
 	key := fmt.Sprintf("%#v", cfg)
 	tools, ok := toolchains.Load(key)
 	if !ok {

@@ -109,8 +109,7 @@ func (t *Translator) call(in *wasm.Instr) {
 		t.hintUnresumable(in.Index)
 	}
 	if t.site(in).inline {
-		t.callers = append(t.callers, t.body)
-		t.enter(in.Index)
+		t.inline(in.Index)
 		return
 	}
 	t.callFunction(in.Index)
@@ -120,10 +119,16 @@ func (t *Translator) call(in *wasm.Instr) {
 	}
 }
 
+// inline goes on to read a function's body in place of a call.
+func (t *Translator) inline(index uint32) {
+	t.callers = append(t.callers, t.body)
+	t.enter(index)
+}
+
 func (t *Translator) callIndirect(in *wasm.Instr) {
 	index, sig, want := t.pop(), &t.unit.signatures[in.Index], t.unit.typeIDs[in.Index]
-	if table := t.unit.tables[in.Index2].static; table != nil {
-		t.callStatic(table, t.site(in).target, index, sig, want)
+	if t.unit.tables[in.Index2].static != nil {
+		t.callStatic(in, index)
 		return
 	}
 	ref := t.b.Load(ssa.OpLoad, ssa.I64, t.tableElement(in.Index2, index, abi.TrapUndefinedElement))
@@ -133,13 +138,22 @@ func (t *Translator) callIndirect(in *wasm.Instr) {
 	t.callReference(ref, sig)
 }
 
-// callStatic calls through a static table, whose entries of the wanted type are
-// those of group.
-func (t *Translator) callStatic(table *staticTable, group uint32, index ssa.Value, sig *signature, want uint32) {
+func (t *Translator) callStatic(in *wasm.Instr, index ssa.Value) {
+	direct := t.promotion(in)
 	if k, known := t.unsigned(index); known {
-		t.callStaticEntry(table, k, want)
-		return
+		t.callStaticEntry(t.unit.tables[in.Index2].static, k, t.unit.typeIDs[in.Index], direct)
+	} else if direct != nil && len(t.unit.nodes[t.site(in).target].sites) > 1 {
+		t.callGuessed(in, index, direct)
+	} else {
+		t.callThroughStatic(in, index, direct)
 	}
+}
+
+// callThroughStatic checks an entry of a static table, and calls it. The entries
+// of the wanted type are those of the site's group.
+func (t *Translator) callThroughStatic(in *wasm.Instr, index ssa.Value, direct *site) {
+	table, group := t.unit.tables[in.Index2].static, t.site(in).target
+	sig, want := &t.unit.signatures[in.Index], t.unit.typeIDs[in.Index]
 	t.trapIf(ssa.GeU, index, t.i32(int64(len(table.entries))), abi.TrapUndefinedElement)
 	entry := t.b.Binary(ssa.OpAdd, t.f.Addr(table.symbol), t.b.Binary(ssa.OpShl, t.widen(index), t.i64(staticEntryShift)))
 	found := t.word(entry, staticEntryTypeID)
@@ -155,7 +169,7 @@ func (t *Translator) callStatic(table *staticTable, group uint32, index ssa.Valu
 	}
 	targets := &t.unit.nodes[group]
 	if len(targets.sites) == 1 {
-		t.callFunction(targets.sites[0].target)
+		t.callKnown(targets.sites[0].target, direct)
 		return
 	}
 	t.callGuest(t.staticCode(entry), t.instance, sig, targets.writes)
@@ -169,7 +183,7 @@ func (t *Translator) staticCode(entry ssa.Value) ssa.Value {
 	return t.b.Binary(ssa.OpAdd, t.addressOf(field), t.b.Load(ssa.OpLoadS, ssa.I64, field))
 }
 
-func (t *Translator) callStaticEntry(table *staticTable, index int64, want uint32) {
+func (t *Translator) callStaticEntry(table *staticTable, index int64, want uint32, direct *site) {
 	switch {
 	case index >= int64(len(table.entries)):
 		t.trap(abi.TrapUndefinedElement)
@@ -178,6 +192,6 @@ func (t *Translator) callStaticEntry(table *staticTable, index int64, want uint3
 	case t.unit.funcTypeID(table.entries[index]) != want:
 		t.trap(abi.TrapCallType)
 	default:
-		t.callFunction(table.entries[index])
+		t.callKnown(table.entries[index], direct)
 	}
 }

@@ -27,15 +27,18 @@ type node struct {
 	leaf       bool // no call is left in it, but for rare ones
 }
 
-// site is a call instruction.
+// site is a call instruction. An indirect one may have two: see promoteCalls.
 type site struct {
 	offset uint32
 	// target is a node. Until planTables, that of an indirect call is its type.
-	target   uint32
-	table    uint32
-	indirect bool
-	inLoop   bool
-	inline   bool
+	target       uint32
+	table        uint32
+	slot         uint32 // in the table, if it is constant or guessed
+	constantSlot bool
+	heat         heat
+	indirect     bool
+	inLoop       bool
+	inline       bool
 	// unresumable calls are rare in a resumable module: see hintUnresumable.
 	unresumable bool
 }
@@ -58,7 +61,7 @@ func (u *Unit) markEscapes(uses *usage) {
 		escape(u.globals[i].initial)
 	}
 	for i := range m.Elems {
-		if elem := &m.Elems[i]; u.needsReferences(elem) {
+		if elem := &m.Elems[i]; u.needsReferences(i) {
 			for j := range elem.Len() {
 				escape(u.element(elem, j))
 			}

@@ -114,6 +114,7 @@ func (t *Translator) ifThen(in *wasm.Instr) {
 func (t *Translator) branch(in *wasm.Instr, cond ssa.Value, then, otherwise ssa.Block) ssa.Block {
 	from := t.b.Current()
 	t.b.Branch(cond, then, otherwise)
+	t.measure(from, in)
 	if len(t.body.fn.Hints) > 0 {
 		if likely, hinted := t.body.fn.Hint(in); hinted && likely {
 			t.f.SetHint(from, 1, unlikely)
@@ -207,6 +208,7 @@ func (t *Translator) brTable(in *wasm.Instr) {
 		return
 	}
 	t.b.Switch(index, t.targets)
+	t.measure(from, in)
 	for _, succ := range t.f.Block(from).Succs {
 		t.passValues(succ.Block)
 	}

@@ -15,6 +15,7 @@ func (t *Translator) startOutside() (first, second ssa.Value) {
 // main generates abi.MainSymbol.
 func (t *Translator) main() {
 	t.startOutside()
+	t.startProfile()
 	t.b.Call(t.f.Addr(t.unit.InitSymbol()), ssa.HeapAll, nil, t.instance, t.i64(0))
 	t.pickUpCarried()
 	t.callFunction(t.unit.commandEntry())

@@ -8,6 +8,8 @@ const (
 	loopLeafSize       = 200 // for both
 	onlyCallerSize     = 150 // of a function that then disappears
 	onlyCallerLoopSize = 800
+	hotSize            = 200 // for calls that a profile ranks so
+	hottestSize        = 600
 	// A resumable module's functions spend this much on their own stack frames.
 	resumableLeafSize = 64
 
@@ -39,7 +41,7 @@ func (u *Unit) planInlining(order []uint32) {
 			if u.options.Inline && !call.indirect && !cold && u.canInline(call.target) {
 				budget -= u.considerInlining(caller, call, budget)
 			}
-			leaf = leaf && (cold || call.inline && callee.leaf)
+			leaf = leaf && (cold || call.heat == neverRun || call.inline && callee.leaf)
 			if !call.inline && (call.indirect || callee.host == "") {
 				callee.standalone = true
 			}
@@ -59,6 +61,14 @@ func (u *Unit) considerInlining(caller *node, call *site, budget int32) int32 {
 	limit := sizeLimit(call, callee.leaf, onlyCaller)
 	if u.resumable && callee.leaf {
 		limit = max(limit, resumableLeafSize)
+	}
+	switch call.heat {
+	case neverRun:
+		limit = tinySize
+	case hot:
+		limit, copied = max(limit, hotSize), 0 // maxHotSites is their budget
+	case hottest:
+		limit, copied = max(limit, hottestSize), 0
 	}
 	if size > tinySize && (size > limit || copied > max(budget, 0) || caller.size+size > maxCallerSize) {
 		return 0

@@ -82,7 +82,10 @@ func (t *Translator) initElements() {
 	}
 	t.patchElements(s.linkedFuncs, 1)
 	t.patchElements(s.globalValues, 2)
+	flags, dropped := t.unit.private.droppedElems, 0
 	for _, r := range s.elemRuns {
+		t.dropSegments(flags, t.unit.keptElems[dropped:r.dropped])
+		dropped = r.dropped
 		t.forEach(r.array, sizeofElemEntry, func(record ssa.Value) {
 			offset := t.word(record, elemEntryOffset)
 			if r.offset != nil {
@@ -93,6 +96,7 @@ func (t *Translator) initElements() {
 			t.move(t.unit.tableHeap(r.table), to, t.elementAddress(t.word(record, elemEntryFirst)), t.referenceBytes(count))
 		})
 	}
+	t.dropSegments(flags, t.unit.keptElems[dropped:])
 }
 
 // patchElements sets elements to what lies some loads away from an import's pointer.
@@ -107,7 +111,10 @@ func (t *Translator) patchElements(patches array, loads int) {
 }
 
 func (t *Translator) initData() {
+	flags, dropped := t.unit.private.droppedDatas, 0
 	for _, r := range t.unit.startup.dataRuns {
+		t.dropSegments(flags, t.unit.keptDatas[dropped:r.dropped])
+		dropped = r.dropped
 		if r.offset == nil {
 			t.callRuntime("runtime.DataInit", ssa.HeapAll, t.addressOf(t.memoryObject()), t.f.Addr(r.symbol), t.i64(int64(r.count)))
 			continue
@@ -116,6 +123,7 @@ func (t *Translator) initData() {
 		size := t.i32(int64(r.count))
 		t.move(memoryHeap, t.memoryRange(t.constantExpr(*r.offset), size), t.f.Addr(r.symbol), t.widen(size))
 	}
+	t.dropSegments(flags, t.unit.keptDatas[dropped:])
 }
 
 // forEach generates a loop that runs body with the address of each record.

@@ -80,7 +80,7 @@ func (t *Translator) bulkInstruction(in *wasm.Instr) {
 func (t *Translator) memoryInit(segment uint32) {
 	to, from, size := t.pop3()
 	data := &t.module.Datas[segment]
-	if data.Mode != wasm.Passive {
+	if data.Mode != wasm.Passive && !t.unit.keptDatas.has(int(segment)) {
 		t.checkRange(from, size, t.i64(0), abi.TrapMemoryBounds)
 		t.memoryRange(to, size)
 		return

@@ -1,5 +1,7 @@
 package fromwasm
 
+import "github.com/ingot-wasm/ingot/wasm"
+
 // The Pos of an instruction is its offset in the module, unless it was inlined.
 // Then it is firstInlined plus an index in Translator.inlined, which no offset can be.
 const firstInlined = 1 << 31
@@ -28,6 +30,9 @@ func (t *Translator) Origin(pos uint32) (offset, call uint32) {
 	origin := t.inlined[pos-firstInlined]
 	return origin.offset, origin.call
 }
+
+// Module returns the module that the unit was made from.
+func (u *Unit) Module() *wasm.Module { return u.module }
 
 // Offset returns where a function's code starts in the module, or 0 if it is
 // one that the unit generates.

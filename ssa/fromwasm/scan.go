@@ -12,12 +12,13 @@ import (
 
 // usage is what the code of a module, reachable or not, does with its state.
 type usage struct {
-	globalWrites []int // how many instructions write each global
-	tables       []tableUse
-	referenced   []uint32 // the operands of ref.func, in no order
-	calls        int
-	dispatchers  int  // functions that open with a br_table on their first parameter
-	dataSegments bool // memory.init or data.drop occurs
+	globalWrites         []int // how many instructions write each global
+	tables               []tableUse
+	referenced           []uint32 // the operands of ref.func, in no order
+	readElems, readDatas []uint32 // the segments of table.init and memory.init, likewise
+	calls                int
+	dispatchers          int  // functions that open with a br_table on their first parameter
+	dataSegments         bool // memory.init or data.drop occurs
 }
 
 type tableUse uint8
@@ -90,6 +91,8 @@ func (total *usage) add(part *usage) {
 		total.tables[i] |= use
 	}
 	total.referenced = append(total.referenced, part.referenced...)
+	total.readElems = append(total.readElems, part.readElems...)
+	total.readDatas = append(total.readDatas, part.readDatas...)
 	total.calls += part.calls
 	total.dispatchers += part.dispatchers
 	total.dataSegments = total.dataSegments || part.dataSegments
@@ -124,12 +127,14 @@ func (s *scanner) function(fn *wasm.Func, n *node) {
 	s.open, s.sites = s.open[:0], s.sites[:0]
 	var size, loops int32
 	var previous wasm.Opcode
-	var previousIndex uint32
+	var previousIndex, lastConstant uint32
 	opening := true // nothing has branched or called yet
 	for ; r.Next(in); previous, previousIndex = in.Op, in.Index {
 		size++
 		switch in.Op {
-		case wasm.OpLocalGet, wasm.OpLocalSet, wasm.OpLocalTee, wasm.OpI32Const, wasm.OpI64Const:
+		case wasm.OpLocalGet, wasm.OpLocalSet, wasm.OpLocalTee, wasm.OpI64Const:
+		case wasm.OpI32Const:
+			lastConstant = uint32(in.Bits)
 		case wasm.OpBlock:
 			s.open = append(s.open, in.Op)
 		case wasm.OpIf:
@@ -164,7 +169,7 @@ func (s *scanner) function(fn *wasm.Func, n *node) {
 			size += int32(len(in.Labels) / 4)
 		case wasm.OpCall, wasm.OpCallIndirect:
 			s.sites = append(s.sites, site{
-				offset: in.Offset, target: in.Index, table: in.Index2,
+				offset: in.Offset, target: in.Index, table: in.Index2, slot: lastConstant, constantSlot: previous == wasm.OpI32Const,
 				indirect: in.Op == wasm.OpCallIndirect, inLoop: loops > 0,
 				unresumable: n.dispatches && len(s.open) > 0 && s.open[len(s.open)-1] == wasm.OpIf,
 			})
@@ -193,6 +198,7 @@ func (s *scanner) written(in *wasm.Instr) ssa.Heap {
 	case wasm.OpTableSet, wasm.OpTableGrow, wasm.OpTableFill:
 		return s.writeTable(in.Index)
 	case wasm.OpTableInit:
+		s.readElems = append(s.readElems, in.Index)
 		return s.writeTable(in.Index2)
 	case wasm.OpElemDrop:
 		return privateHeap
@@ -200,7 +206,7 @@ func (s *scanner) written(in *wasm.Instr) ssa.Heap {
 		s.dataSegments = true
 		return privateHeap
 	case wasm.OpMemoryInit:
-		s.dataSegments = true
+		s.dataSegments, s.readDatas = true, append(s.readDatas, in.Index)
 		return memoryHeap
 	case wasm.OpMemoryCopy, wasm.OpMemoryFill:
 		return memoryHeap

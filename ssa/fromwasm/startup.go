@@ -32,8 +32,9 @@ type array struct {
 // only when instantiating is a run by itself.
 type run struct {
 	array
-	table  uint32
-	offset *wasm.Expr // if it is not in the record
+	table   uint32
+	offset  *wasm.Expr // if it is not in the record
+	dropped int        // how many kept segments are gone when it starts
 }
 
 // The records that generated loops read, as 32-bit words.
@@ -103,8 +104,9 @@ func (u *Unit) planGlobalCells() {
 }
 
 // needsReferences reports whether a segment's elements exist at run time.
-func (u *Unit) needsReferences(elem *wasm.Elem) bool {
-	return elem.Mode == wasm.Passive || elem.Mode == wasm.Active && u.tables[elem.Table].dynamic
+func (u *Unit) needsReferences(segment int) bool {
+	elem := &u.module.Elems[segment]
+	return elem.Mode == wasm.Passive || u.keptElems.has(segment) || elem.Mode == wasm.Active && u.tables[elem.Table].dynamic
 }
 
 func (u *Unit) planElements() {
@@ -114,7 +116,7 @@ func (u *Unit) planElements() {
 	var count uint32
 	for i := range m.Elems {
 		elem := &m.Elems[i]
-		if !u.needsReferences(elem) {
+		if !u.needsReferences(i) {
 			continue
 		}
 		s.firstElement[i] = count
@@ -142,10 +144,10 @@ func (u *Unit) planElemRuns() {
 	var records *obj.Symbol
 	for i := range u.module.Elems {
 		elem := &u.module.Elems[i]
-		if elem.Mode != wasm.Active || !u.needsReferences(elem) {
+		if elem.Mode != wasm.Active || !u.needsReferences(i) {
 			continue
 		}
-		offset, next := u.evaluate(elem.Offset), run{table: elem.Table}
+		offset, next := u.evaluate(elem.Offset), run{table: elem.Table, dropped: u.keptElems.before(i)}
 		if offset.kind != knownConstant {
 			next.offset = &elem.Offset
 		}
@@ -160,31 +162,41 @@ func (u *Unit) planElemRuns() {
 
 func continuesRun(runs []run, next run) bool {
 	last := len(runs) - 1
-	return last >= 0 && next.offset == nil && runs[last].offset == nil && runs[last].table == next.table
+	return last >= 0 && next.offset == nil && runs[last].offset == nil && runs[last].table == next.table &&
+		runs[last].dropped == next.dropped
 }
 
 func (u *Unit) planData() {
 	m, s := u.module, &u.startup
 	var pending []placedData
+	dropped := 0
 	flush := func(next int) {
 		if len(pending) > 0 {
 			name := u.addReadOnly(u.numbered("datas", uint32(next)), encodeDataEntries(pending)).Name
-			s.dataRuns, pending = append(s.dataRuns, run{array: array{name, uint32(len(pending))}}), pending[:0]
+			s.dataRuns, pending = append(s.dataRuns, run{array: array{name, uint32(len(pending))}, dropped: dropped}), pending[:0]
 		}
 	}
 	for i := range m.Datas {
 		data := &m.Datas[i]
-		if data.Mode == wasm.Passive {
+		if gone := u.keptDatas.before(i); gone != dropped {
+			flush(i)
+			dropped = gone
+		}
+		if data.Mode == wasm.Passive || u.keptDatas.has(i) {
 			if s.passiveData == nil {
 				s.passiveData = make([]string, len(m.Datas))
 			}
 			s.passiveData[i] = u.addReadOnly(u.numbered("data", uint32(i)), data.Bytes).Name
-		} else if offset := u.evaluate(data.Offset); offset.kind == knownConstant {
+		}
+		if data.Mode == wasm.Passive {
+			continue
+		}
+		if offset := u.evaluate(data.Offset); offset.kind == knownConstant {
 			pending = append(pending, placedData{uint32(offset.bits()), data.Bytes})
 		} else {
 			flush(i)
-			name := u.addReadOnly(u.numbered("data", uint32(i)), data.Bytes).Name
-			s.dataRuns = append(s.dataRuns, run{array: array{name, uint32(len(data.Bytes))}, offset: &data.Offset})
+			name := u.addReadOnly(u.numbered("active_data", uint32(i)), data.Bytes).Name
+			s.dataRuns = append(s.dataRuns, run{array: array{name, uint32(len(data.Bytes))}, offset: &data.Offset, dropped: dropped})
 		}
 	}
 	flush(len(m.Datas))

@@ -37,7 +37,7 @@ func (t *Translator) tableInstruction(in *wasm.Instr) {
 func (t *Translator) tableInit(table, segment uint32) {
 	to, from, count := t.pop3()
 	size := t.i64(0)
-	if elem := &t.module.Elems[segment]; elem.Mode == wasm.Passive {
+	if elem := &t.module.Elems[segment]; elem.Mode == wasm.Passive || t.unit.keptElems.has(int(segment)) {
 		size = t.passiveSize(t.unit.private.droppedElems, segment, elem.Len())
 	}
 	t.checkRange(from, count, size, abi.TrapTableBounds)

@@ -28,6 +28,7 @@ type Translator struct {
 	dispatchTargets []ssa.Block
 	variables       variablePool
 	sparse          sparseLocals
+	measured        []measuredChoice
 
 	in, ahead       wasm.Instr
 	args            []ssa.Value
@@ -39,6 +40,7 @@ type Translator struct {
 type body struct {
 	reader     wasm.Reader
 	fn         *wasm.Func
+	index      uint32    // of fn
 	call       uint32    // the Pos of the call that it is inlined at
 	sites      []site    // from the next call onwards
 	frame      int       // the index of its outermost frame
@@ -75,6 +77,7 @@ func (t *Translator) Translate(u *Unit, fn Function, f *ssa.Func) {
 	case libraryImport:
 		t.importFromC(fn.index)
 	}
+	t.applyMeasurements()
 	t.b.Finish()
 }
 
@@ -94,6 +97,9 @@ func (t *Translator) guest(index uint32) {
 			t.body.reader.Next(in)
 		}
 		t.b.Pos = t.position(in.Offset)
+		if t.unit.options.Instrument != nil {
+			t.count(in)
+		}
 		t.instruction(in)
 	}
 }
@@ -102,10 +108,11 @@ func (t *Translator) guest(index uint32) {
 func (t *Translator) enter(index uint32) {
 	fn, n := &t.module.Funcs[index], &t.unit.nodes[index]
 	t.body = body{
-		reader: wasm.NewReader(fn.Body), fn: fn, call: t.b.Pos, sites: n.sites, frame: len(t.frames),
+		reader: wasm.NewReader(fn.Body), fn: fn, index: index, call: t.b.Pos, sites: n.sites, frame: len(t.frames),
 		firstLocal: len(t.variables.inUse), opening: t.unit.resumable && n.dispatches,
 	}
 	t.declareLocals(fn)
+	t.countEntry()
 	t.frames = append(t.frames, frame{op: wasm.OpCall, height: len(t.stack), results: t.signatureOf(index).results})
 }
 

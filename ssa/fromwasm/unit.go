@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/ingot-wasm/ingot/codegen/obj"
+	"github.com/ingot-wasm/ingot/internal/profile"
 	"github.com/ingot-wasm/ingot/runtime/abi"
 	"github.com/ingot-wasm/ingot/ssa"
 	"github.com/ingot-wasm/ingot/wasm"
@@ -35,6 +36,10 @@ type Options struct {
 	Command bool
 	// Library, if set, makes the unit one that C calls. It cannot be closed.
 	Library *Library
+	// Instrument, if set, makes a command write a profile.
+	Instrument *Instrumentation
+	// Profile, if set, guides branch hints, inlining and the order of Funcs.
+	Profile *profile.Profile
 }
 
 // TypeIDs numbers signatures from 1, equal ones alike. Its zero value is ready
@@ -95,6 +100,8 @@ type Unit struct {
 	// resumable modules enter their functions in the middle, as Go's do.
 	resumable bool
 
+	keptElems, keptDatas keptSegments
+
 	private   privateLayout
 	startup   startup
 	instance  string // InstanceSymbol
@@ -120,6 +127,10 @@ func NewUnit(m *wasm.Module, options Options) *Unit {
 	uses := u.scan()
 	u.planGlobals(uses)
 	u.planTables(uses)
+	u.promoteCalls()
+	u.rankCalls()
+	u.planInstrumentation()
+	u.planKeptSegments(uses)
 	u.markEscapes(uses)
 	order := u.reachableNodes()
 	u.summariseWrites(order)
@@ -150,6 +161,7 @@ func (u *Unit) listFunctions() {
 		}
 		u.functions = append(u.functions, fn)
 	}
+	u.orderFunctions()
 	u.generate(u.InitSymbol(), initFunction, 0)
 	if u.options.Command {
 		u.generate(abi.MainSymbol, mainFunction, 0)

@@ -1,0 +1,17 @@
+package runtime
+
+// atExit lets an executable that needs work done at exit be the only one to carry it.
+var atExit struct {
+	hook   uintptr // a function that exits with status, or 0
+	status int
+}
+
+// finish ends the process once the guest has returned, exited or trapped.
+func finish(status int) {
+	if atExit.hook != 0 {
+		// The guest may have left too little stack, and needs none of it now.
+		atExit.status = status
+		switchStack(stack.top, atExit.hook)
+	}
+	exit(status)
+}

@@ -5,6 +5,7 @@ set -euo pipefail
 bench=$(cd "$(dirname "$0")" && pwd)
 work=$bench/_work
 "$bench/build.sh" "$work/corpus"
+"$bench/build_further.sh" "$work/further"
 "$bench/peers.sh" "$work/peers"
 go build -C "$bench/.." -o "$work/ingot" ./cmd/ingot
 "$bench/report.py" "$work/corpus" "$work/peers" --ingot "$work/ingot" --update "$bench/../docs/performance.md" "$@"

@@ -15,12 +15,14 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
+import chart
 import race
+import stress
 
 Results = dict[str, dict[str, race.Entry]]
 Rows = dict[str, dict[str, float]]
 
-PARTS = ["peers", "techniques", "start-up"]
+PARTS = ["peers", "techniques", "start-up", "stress", "further"]
 START_UP_RUNS = 300
 
 
@@ -88,6 +90,14 @@ def start_up_table(args: argparse.Namespace) -> str:
     ])
 
 
+def further_table(args: argparse.Namespace) -> str:
+    """Race the second corpus, which build_further.sh has put beside the first."""
+    options = with_options(args, corpus=args.corpus.with_name("further"), engines=["wasmtime", "ingot"])
+    specs = json.loads((options.corpus / "workloads.json").read_text())
+    results = {name: race.race(name, spec, options) for name, spec in specs.items()}
+    return comparison(figures(results, run_seconds), options.engines, 3, ["wasmtime"])
+
+
 def machine_table(args: argparse.Namespace) -> str:
     cpu = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     return markdown(["CPU", "cores", "kernel", "Ingot", "runs"], [[
@@ -127,10 +137,16 @@ def measure(args: argparse.Namespace) -> dict[str, str]:
     tables = {"machine": machine_table(args)}
     if "peers" in args.parts:
         tables |= peer_tables(results, args)
+        if args.update and "wasmtime" in engines:
+            args.update.with_name("run-time.svg").write_text(chart.draw(figures(results, run_seconds), "wasmtime"))
     if variants:
         tables |= technique_tables(results, variants)
     if "start-up" in args.parts:
         tables["start-up"] = start_up_table(args)
+    if "stress" in args.parts:
+        tables["stress"] = markdown(*stress.table(args.ingot))
+    if "further" in args.parts:
+        tables["further"] = further_table(args)
     return tables
 
 

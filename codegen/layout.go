@@ -14,8 +14,9 @@ type Layout struct {
 	// Order leaves out the blocks that do nothing but jump.
 	Order []ssa.Block
 
-	blocks []blockLayout
-	edges  []weightedEdge
+	blocks  []blockLayout
+	edges   []weightedEdge
+	isOuter []bool // by loop
 }
 
 type blockLayout struct {
@@ -130,6 +131,10 @@ func (l *Layout) placeChain(b ssa.Block) {
 
 // alignLoops marks the hot targets of backward branches in innermost loops.
 func (l *Layout) alignLoops(f *ssa.Func, loops *ssa.Loops, freq *ssa.Frequencies) {
+	l.isOuter = ssa.Cleared(l.isOuter, loops.Len())
+	for loop := range ssa.Loop(loops.Len()) {
+		l.isOuter[loops.At(loop).Parent] = true
+	}
 	for _, b := range l.Order {
 		l.blocks[b].placed = false
 	}
@@ -137,7 +142,8 @@ func (l *Layout) alignLoops(f *ssa.Func, loops *ssa.Loops, freq *ssa.Frequencies
 		l.blocks[b].placed = true
 		for i, succ := range f.Block(b).Succs {
 			top := l.Target(succ.Block)
-			if l.blocks[top].placed && freq.Edge(b, i) >= max(alignedFrequency, freq.Block(top)/2) && loops.Of(top) == loops.Of(b) {
+			isInnermost := loops.Of(top) == loops.Of(b) && !l.isOuter[loops.Of(b)]
+			if isInnermost && l.blocks[top].placed && freq.Edge(b, i) >= max(alignedFrequency, freq.Block(top)/2) {
 				l.blocks[top].aligned = true
 			}
 		}

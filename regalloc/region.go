@@ -19,6 +19,10 @@ func stepStart(point int32) int32 { return point - point%stepPoints }
 
 const noReg ssa.Reg = 0xff
 
+// maxThroughPerBlock bounds the segments of values that only pass through a
+// block. A value that gets none there is in its slot.
+const maxThroughPerBlock = 100
+
 // A segment is a stretch of one value's life within one block. A value's
 // segments cover its life. They overlap only at a step that reads the value
 // from one place while it already lives on in another.
@@ -107,7 +111,9 @@ func (r *region) allocate(blocks []ssa.Block) {
 	}
 	mentioned := int32(len(r.found))
 	for _, v := range r.globals {
-		r.addThroughSegments(v)
+		if len(r.found)-int(mentioned) < maxThroughPerBlock*len(blocks) {
+			r.addThroughSegments(v)
+		}
 	}
 	r.formPieces(mentioned)
 	r.allocatePieces()

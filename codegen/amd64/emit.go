@@ -12,42 +12,34 @@ import (
 // emitter turns an allocated function into machine code.
 type emitter struct {
 	assembler
-	f      *ssa.Func
-	alloc  *regalloc.Allocation
-	layout *codegen.Layout
-	frame  codegen.Frame
+	codegen.Control
+	f     *ssa.Func
+	alloc *regalloc.Allocation
+	frame codegen.Frame
 
-	next ssa.Block // the block that follows the one being emitted
 	// The instruction being emitted, with the places of its result and operands.
 	value ssa.Value
 	dst   ssa.Reg
 	locs  []regalloc.Loc
 
-	flags  flagState
-	traps  []trapSite
-	tables []jumpTable
+	flags flagState
 }
 
 const (
 	functionAlign = 16
 	loopAlign     = 32
-	maxLoopPad    = 22 // two no-ops
 )
 
 func (e *emitter) function(f *ssa.Func, alloc *regalloc.Allocation, layout *codegen.Layout) *codegen.Code {
-	e.f, e.alloc, e.layout, e.frame = f, alloc, layout, codegen.NewFrame(f, &registers, alloc)
-	e.traps, e.tables = e.traps[:0], e.tables[:0]
-	e.Reset(f.NumBlocks())
+	e.f, e.alloc, e.frame = f, alloc, codegen.NewFrame(f, &registers, alloc)
+	e.Start(&e.Buffer, f, layout)
 	e.noteSaves()
 	for i, b := range layout.Order {
-		e.next, e.flags = 0, flagState{}
-		if i+1 < len(layout.Order) {
-			e.next = layout.Order[i+1]
-		}
+		e.flags = flagState{}
 		if layout.Aligned(b) {
-			e.Align(loopAlign, maxLoopPad)
+			e.Align(loopAlign, loopAlign)
 		}
-		e.Bind(codegen.Label(b))
+		e.Enter(i)
 		e.enterFrame(b)
 		for _, v := range f.Block(b).Insts {
 			for _, move := range alloc.Before(v) {
@@ -56,8 +48,7 @@ func (e *emitter) function(f *ssa.Func, alloc *regalloc.Allocation, layout *code
 			e.instruction(v)
 		}
 	}
-	e.trapSites()
-	e.jumpTables()
+	e.AppendDeferred(e.callSymbol)
 	return e.Finish(f.Name, functionAlign, branchEncoder{})
 }
 
@@ -76,11 +67,11 @@ func (e *emitter) instruction(v ssa.Value) {
 	case ssa.OpCall:
 		e.call(in)
 	case ssa.OpJump:
-		e.goTo(e.successor(in, 0))
+		e.goTo(e.Successor(in, 0))
 	case ssa.OpReturn:
 		e.leave(in.Block)
 	case ssa.OpTrap:
-		e.callSymbol(trapSymbol(uint8(in.Aux)))
+		e.callSymbol(codegen.TrapSymbol(uint8(in.Aux)))
 	default:
 		if in.Op < ssa.FirstMachineOp {
 			panic(fmt.Sprintf("amd64: %s was not selected", e.f.Format(v)))

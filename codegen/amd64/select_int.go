@@ -136,8 +136,11 @@ func (s *selector) isSoleNot(v ssa.Value) bool {
 
 func (s *selector) lowerShift(op ssa.Op, t ssa.Type, x, y ssa.Value) ssa.Value {
 	ops, mask := shifts[op], int64(t.Bits()-1)
-	x = s.low(x, t)
 	count, isConst := s.F.ConstBits(y)
+	// The manuals do not promise that a shift by zero clears the upper half.
+	if isConst && count&mask != 0 {
+		x = s.low(x, t)
+	}
 	var v ssa.Value
 	var in *ssa.Inst
 	switch {

@@ -10,14 +10,14 @@ func TestGeneratedPrograms(t *testing.T) {
 	for i, v := range variants() {
 		t.Run(v.String(), func(t *testing.T) {
 			campaign := compare.Campaign{
-				Options: compare.Options{Config: v.config(), General: v.general},
+				Options: compare.Options{Config: v.config(t), General: v.general},
 				SIMD:    true,
 				Seed:    uint64(1 + 1000*i),
 				Count:   100 + 200*v.level,
 			}
 			totals, err := campaign.Run(t.Context(), func(f compare.Finding) {
-				t.Errorf("seed %d: %v\nreduce with: ingot diff -O%d --cpu %s --general=%t --verify --generate 1 --seed %d",
-					f.Seed, f.Difference, v.level, v.cpu, v.general, f.Seed)
+				t.Errorf("seed %d: %v\nreduce with: ingot diff -O%d --target %s --cpu %s --general=%t --verify --generate 1 --seed %d",
+					f.Seed, f.Difference, v.level, v.target(), v.cpu, v.general, f.Seed)
 			})
 			if err != nil {
 				t.Fatal(err)

@@ -25,17 +25,26 @@ func (v variant) String() string {
 	return fmt.Sprintf("O%d,%s,%s", v.level, v.cpu, mode)
 }
 
-func (v variant) config() compile.Config {
-	return compile.Config{Level: v.level, CPU: v.cpu, Verify: true}
+func (v variant) target() string {
+	if v.cpu == "armv8.0" {
+		return "linux/arm64"
+	}
+	return "linux/amd64"
 }
 
-// variants has every level on both CPUs, each level in both modes. Under -short
-// it has only what users get by default.
+func (v variant) config(t *testing.T) compile.Config {
+	testenv.Runs(t, v.target())
+	return compile.Config{Level: v.level, Target: v.target(), CPU: v.cpu, Verify: true}
+}
+
+// variants has every level on both x86-64 CPUs, each level in both modes, and
+// fewer on AArch64, which is emulated. Under -short it has only the first.
 func variants() []variant {
 	all := []variant{
 		{2, "x86-64-v3", false}, {2, "x86-64-v2", true},
 		{1, "x86-64-v3", true}, {1, "x86-64-v2", false},
 		{0, "x86-64-v3", false}, {0, "x86-64-v2", true},
+		{2, "armv8.0", false}, {0, "armv8.0", true},
 	}
 	if testing.Short() {
 		return all[:1]
@@ -59,7 +68,7 @@ func runScripts(t *testing.T, dir string, features wasm.Features) {
 	for _, v := range variants() {
 		t.Run(v.String(), func(t *testing.T) {
 			var files []script.File
-			opts := script.Options{Config: v.config(), Features: features, General: v.general}
+			opts := script.Options{Config: v.config(t), Features: features, General: v.general}
 			err := script.RunFiles(t.Context(), opts, paths, func(file script.File) {
 				files = append(files, file)
 				for _, outcome := range file.Outcomes {

@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/ingot-wasm/ingot/wasm"
@@ -17,7 +18,7 @@ var expressionKinds []expressionKind
 func init() { // not an initialiser, since the kinds refer back to the list
 	expressionKinds = []expressionKind{
 		{8, (*function).operator},
-		{6, (*function).idiom},
+		{8, (*function).idiom},
 		{4, (*function).load},
 		{4, (*function).repeated},
 		{2, (*function).selection},
@@ -98,7 +99,12 @@ func (f *function) condition() string {
 		f.size--
 		return typed(wasm.I32, pick(f, "and", "or", "xor"), f.condition(), f.condition())
 	case n <= 4 || t == wasm.V128:
-		return form("i32.and", f.expression(wasm.I32), i32(1<<pick(f, 0, 0, 1, 2, 7, 30)))
+		return form("i32.and", f.expression(wasm.I32), i32(1<<pick(f, 0, 0, 1, 2, 7, 8, 15, 16, 31)))
+	case n == 5 && isInteger(t): // could be done at the width of the load
+		width := pick(f, 8, 8, 16)
+		load := typed(t, "load"+strconv.Itoa(width)+pick(f, "_s", "_u"), f.address())
+		edge := pick[int64](f, 1<<(width-1), 1<<width, -1<<(width-1), 0) - f.Int64N(2)
+		return f.comparison(t, load, integer(t, edge))
 	}
 	return f.comparison(t, f.expression(t), f.expression(t))
 }

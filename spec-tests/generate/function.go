@@ -116,7 +116,7 @@ func (f *function) initialValue(t wasm.ValType) string {
 
 // opaque hides an integer from the compiler, by mixing in a word that stays zero.
 func opaque(t wasm.ValType, x string) string {
-	return typed(t, "xor", typed(t, "load", i32(wasm.PageSize/2)), x)
+	return typed(t, "xor", typed(t, "load", i32(zeroAddress)), x)
 }
 
 // namedLocal declares a local on its first use.

@@ -32,10 +32,11 @@ func (f *function) idiom(t wasm.ValType) string {
 		return op("add", op("add", x, op("shl", f.expression(t), num(f.IntN(5)))), f.constant(t))
 	case 4: // a bit field or an extension
 		n := pick(f, 8, 16, 24, 32, f.IntN(width))
-		return op(f.shift(), op(f.shift(), f.expression(t), num(n)), num(pick(f, n, n, f.IntN(2*width))))
+		inner := f.shift()
+		return op(pick(f, inner, f.shift()), op(inner, f.expression(t), num(n)), num(pick(f, n, n, width-n, f.IntN(2*width))))
 	case 5: // a rotation
 		n := f.IntN(width)
-		return op(pick(f, "or", "xor", "add"), op("shl", x, num(n)), op(pick(f, "shr_u", "shr_u", "shr_s"), x, num(width-n+pick(f, 0, 0, 0, 1))))
+		return op(pick(f, "or", "xor", "add"), op("shl", x, num(n)), op(pick(f, "shr_u", "shr_u", "shr_s"), pick(f, x, x, f.leaf(t)), num(width-n+pick(f, 0, 0, 0, 1))))
 	case 6: // a masked count
 		return op(f.shift(), f.expression(t), op("and", f.expression(t), num(pick(f, 15, 31, 63, 255))))
 	case 7: // the lowest set bit, and-not
@@ -97,7 +98,7 @@ func (g *generator) shift() string {
 func (f *function) floatIdiom(t wasm.ValType) string {
 	name := pick(f, "add", "sub", "mul", "div", "min", "max")
 	c := typed(t, "const", pick(f, "0", "-0", "1", "-1", "2", "0.5", "3", "inf"))
-	switch f.IntN(4) {
+	switch f.IntN(6) {
 	case 0:
 		return typed(t, name, f.expression(t), c)
 	case 1:
@@ -105,8 +106,19 @@ func (f *function) floatIdiom(t wasm.ValType) string {
 	case 2:
 		x := f.leaf(t)
 		return typed(t, name, x, pick(f, x, typed(t, "neg", x)))
+	case 3, 4: // a minimum or maximum, but for zeros and NaNs
+		x, y := f.newLocal("x", t), f.newLocal("y", t)
+		f.scoped++
+		chosen := form("select", get(x), get(y), pick(f, f.comparison(t, get(x), get(y)), f.comparison(t, get(y), get(x))))
+		return form("block", form("result", t.String()), set(x, f.awkwardFloat(t)), set(y, f.awkwardFloat(t)), chosen)
 	}
 	return typed(t, "add", typed(t, name, f.expression(t), f.leaf(t)), f.leaf(t))
+}
+
+// awkwardFloat is most often a zero or a NaN that the compiler cannot see.
+func (f *function) awkwardFloat(t wasm.ValType) string {
+	zero := typed(t, "load", i32(zeroAddress))
+	return pick(f, zero, typed(t, "neg", zero), typed(t, "div", zero, zero), f.leaf(t))
 }
 
 func (f *function) vectorIdiom() string {

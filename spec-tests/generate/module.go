@@ -11,6 +11,8 @@ import (
 const (
 	// hotBytes is the start of memory where most accesses fall, so that they alias.
 	hotBytes = 256
+	// zeroAddress is where hardly any access falls.
+	zeroAddress = wasm.PageSize / 2
 	// tableSize is a power of two, so that a mask keeps an index inside.
 	tableSize    = 8
 	passiveBytes = 32
@@ -30,7 +32,7 @@ func (g *generator) dataString(n int) string {
 	const digits = "0123456789abcdef"
 	var s strings.Builder
 	for range n {
-		b := pick(g, 0, 0xff, g.IntN(256), g.IntN(256), g.IntN(256))
+		b := pick(g, 0, 0xff, pick(g, 0x7f, 0x80), g.IntN(256), g.IntN(256), g.IntN(256))
 		s.Write([]byte{'\\', digits[b>>4], digits[b&15]})
 	}
 	return s.String()

@@ -220,12 +220,12 @@ func (f *function) switchStatement() string {
 		cases[i] = f.newName("case")
 	}
 	jump := []string{"br_table"}
-	for range pick(f, 1, 2, 3, 5, 8, 20) {
+	for range pick(f, 1, 2, 3, 5, 7, 8, 9, 15, 20) {
 		jump = append(jump, pick(f, cases...))
 	}
 	index := f.expression(wasm.I32)
 	if f.chance(70) {
-		index = form("i32.and", index, i32(pick(f, 1, 3, 7, 31)))
+		index = form("i32.and", index, i32(pick(f, 1, 3, 7, 7, 15, 31)))
 	}
 	name, code := f.within(nil, func() string {
 		exit := f.labels[len(f.labels)-1].name

@@ -2,10 +2,8 @@ package machine
 
 import (
 	"math/rand/v2"
-	"strings"
 	"testing"
 
-	"github.com/ingot-wasm/ingot/internal/testenv"
 	"github.com/ingot-wasm/ingot/wasm"
 )
 
@@ -32,19 +30,5 @@ func TestBadLiterals(t *testing.T) {
 				t.Errorf("%q was read as %v, want an error", literal, v)
 			}
 		}
-	}
-}
-
-func TestForeignTargetNeedsAnEmulator(t *testing.T) {
-	want := testenv.Program(t, "qemu-x86_64")
-	if got, err := emulatorOn("linux/arm64", "linux/amd64"); got != want || err != nil {
-		t.Errorf("got %q (error %v), want %q", got, err, want)
-	}
-	t.Setenv("PATH", "")
-	if got, err := emulatorOn("linux/amd64", "linux/amd64"); got != "" || err != nil {
-		t.Errorf("got %q (error %v) for the host's own target, want none", got, err)
-	}
-	if _, err := emulatorOn("linux/arm64", "linux/amd64"); err == nil || !strings.Contains(err.Error(), "qemu-user") {
-		t.Errorf("got error %v, want the package to install", err)
 	}
 }

@@ -1,0 +1,96 @@
+;; Instantiation drops each segment after applying it. A function that reached an
+;; imported table before a later segment trapped sees that one, and the rest, whole.
+(module $host
+  (table (export "table") 8 funcref)
+  (memory (export "memory") 1)
+  (global (export "past") i32 (i32.const 65536))
+  (func (export "call") (param i32) (result i32) (call_indirect (result i32) (local.get 0))))
+(register "host" $host)
+
+;; An element segment traps, so no data segment has been applied.
+(assert_trap
+  (module
+    (import "host" "table" (table 8 funcref))
+    (import "host" "memory" (memory 1))
+    (elem $applied (i32.const 0) $readApplied $readDeclaredBefore $readFailed $readLater $readDeclaredAfter $readData $dropLater)
+    (elem $declaredBefore declare func $one)
+    (elem $failed (i32.const 8) $one)
+    (elem $later (i32.const 7) $two)
+    (elem $declaredAfter declare func $three)
+    (data $data (i32.const 0) "\2a")
+    (func $one (result i32) (i32.const 1))
+    (func $two (result i32) (i32.const 2))
+    (func $three (result i32) (i32.const 3))
+    (func $last (result i32) (call_indirect (result i32) (i32.const 7)))
+    (func $readApplied (result i32) (table.init $applied (i32.const 7) (i32.const 0) (i32.const 1)) (i32.const 0))
+    (func $readDeclaredBefore (result i32) (table.init $declaredBefore (i32.const 7) (i32.const 0) (i32.const 1)) (call $last))
+    (func $readFailed (result i32) (table.init $failed (i32.const 7) (i32.const 0) (i32.const 1)) (call $last))
+    (func $readLater (result i32) (table.init $later (i32.const 7) (i32.const 0) (i32.const 1)) (call $last))
+    (func $readDeclaredAfter (result i32) (table.init $declaredAfter (i32.const 7) (i32.const 0) (i32.const 1)) (call $last))
+    (func $readData (result i32) (memory.init $data (i32.const 9) (i32.const 0) (i32.const 1)) (i32.load8_u (i32.const 9)))
+    (func $dropLater (result i32) (elem.drop $later) (i32.const 0)))
+  "out of bounds table access")
+(assert_trap (invoke $host "call" (i32.const 0)) "out of bounds table access")
+(assert_trap (invoke $host "call" (i32.const 1)) "out of bounds table access")
+(assert_return (invoke $host "call" (i32.const 2)) (i32.const 1))
+(assert_return (invoke $host "call" (i32.const 3)) (i32.const 2))
+(assert_return (invoke $host "call" (i32.const 4)) (i32.const 3))
+(assert_return (invoke $host "call" (i32.const 5)) (i32.const 42))
+(assert_return (invoke $host "call" (i32.const 6)) (i32.const 0))
+(assert_trap (invoke $host "call" (i32.const 3)) "out of bounds table access")
+
+;; A data segment traps, at an offset that is known only then.
+(assert_trap
+  (module
+    (import "host" "table" (table 8 funcref))
+    (import "host" "memory" (memory 1))
+    (import "host" "past" (global $past i32))
+    (elem $elements (i32.const 0) $readElements $readApplied $readFailed $readLater $dropLater)
+    (data $applied (i32.const 0) "\01")
+    (data (i32.const 1) "\ff")
+    (data $failed (global.get $past) "\02")
+    (data $later (i32.const 2) "\03")
+    (func $byte (result i32) (i32.load8_u (i32.const 9)))
+    (func $readElements (result i32) (table.init $elements (i32.const 7) (i32.const 0) (i32.const 1)) (i32.const 0))
+    (func $readApplied (result i32) (memory.init $applied (i32.const 9) (i32.const 0) (i32.const 1)) (call $byte))
+    (func $readFailed (result i32) (memory.init $failed (i32.const 9) (i32.const 0) (i32.const 1)) (call $byte))
+    (func $readLater (result i32) (memory.init $later (i32.const 9) (i32.const 0) (i32.const 1)) (call $byte))
+    (func $dropLater (result i32) (data.drop $later) (i32.const 0)))
+  "out of bounds memory access")
+(assert_trap (invoke $host "call" (i32.const 0)) "out of bounds table access")
+(assert_trap (invoke $host "call" (i32.const 1)) "out of bounds memory access")
+(assert_return (invoke $host "call" (i32.const 2)) (i32.const 2))
+(assert_return (invoke $host "call" (i32.const 3)) (i32.const 3))
+(assert_return (invoke $host "call" (i32.const 4)) (i32.const 0))
+(assert_trap (invoke $host "call" (i32.const 3)) "out of bounds memory access")
+
+;; Two segments at constant offsets, of which the second traps.
+(assert_trap
+  (module
+    (import "host" "table" (table 8 funcref))
+    (import "host" "memory" (memory 1))
+    (elem (i32.const 0) $readApplied $readFailed)
+    (data $applied (i32.const 0) "\04")
+    (data $failed (i32.const 65536) "\05")
+    (func $readApplied (result i32) (memory.init $applied (i32.const 9) (i32.const 0) (i32.const 1)) (i32.const 0))
+    (func $readFailed (result i32) (memory.init $failed (i32.const 9) (i32.const 0) (i32.const 1)) (i32.load8_u (i32.const 9))))
+  "out of bounds memory access")
+(assert_trap (invoke $host "call" (i32.const 0)) "out of bounds memory access")
+(assert_return (invoke $host "call" (i32.const 1)) (i32.const 5))
+
+;; After an instantiation that succeeds, all are gone.
+(module
+  (import "host" "table" (table 8 funcref))
+  (import "host" "memory" (memory 1))
+  (elem $elements (i32.const 0) $nothing)
+  (elem $declared declare func $nothing)
+  (data $data (i32.const 3) "\06")
+  (func $nothing)
+  (func (export "applied") (result i32) (i32.load8_u (i32.const 3)))
+  (func (export "elements") (table.init $elements (i32.const 7) (i32.const 0) (i32.const 1)))
+  (func (export "declared") (table.init $declared (i32.const 7) (i32.const 0) (i32.const 1)))
+  (func (export "data") (memory.init $data (i32.const 9) (i32.const 0) (i32.const 1))))
+(assert_return (invoke "applied") (i32.const 6))
+(assert_trap (invoke "elements") "out of bounds table access")
+(assert_trap (invoke "declared") "out of bounds table access")
+(assert_trap (invoke "data") "out of bounds memory access")

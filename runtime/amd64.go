@@ -47,6 +47,7 @@ const (
 	sysRtSigaction   = 13
 	sysRtSigprocmask = 14
 	sysSchedYield    = 24
+	sysSetitimer     = 38
 	sysShutdown      = 48
 	sysSigaltstack   = 131
 	sysSymlinkat     = 266
@@ -81,9 +82,12 @@ type linuxStat struct {
 type signalContext struct {
 	_  [120]byte
 	fp uintptr
-	_  [40]byte
+	_  [32]byte
+	sp uintptr
 	pc uintptr
 }
+
+func (c *signalContext) read(r *registers) { r.pc, r.sp, r.fp = c.pc, c.sp, c.fp }
 
 // prepareThread sets the registers that generated code relies on.
 func prepareThread() int64 {

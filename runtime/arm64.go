@@ -44,6 +44,7 @@ const (
 	sysRtSigaction   = 134
 	sysRtSigprocmask = 135
 	sysSchedYield    = 124
+	sysSetitimer     = 103
 	sysShutdown      = 210
 	sysSigaltstack   = 132
 	sysSymlinkat     = 36
@@ -75,11 +76,14 @@ type linuxStat struct {
 
 // signalContext is the start of the kernel's struct ucontext.
 type signalContext struct {
-	_  [416]byte
-	fp uintptr
-	_  [16]byte
-	pc uintptr
+	_    [416]byte
+	fp   uintptr
+	link uintptr
+	sp   uintptr
+	pc   uintptr
 }
+
+func (c *signalContext) read(r *registers) { r.pc, r.sp, r.fp, r.link = c.pc, c.sp, c.fp, c.link }
 
 // prepareThread sets the registers that generated code relies on: here, none.
 func prepareThread() int64 { return 0 }

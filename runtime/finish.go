@@ -8,10 +8,10 @@ var atExit struct {
 
 // finish ends the process once the guest has returned, exited or trapped.
 func finish(status int) {
-	if atExit.hook != 0 {
+	if hook := atExit.hook; hook != 0 {
 		// The guest may have left too little stack, and needs none of it now.
-		atExit.status = status
-		switchStack(stack.top, atExit.hook)
+		atExit.hook, atExit.status = 0, status // a timer may yet call this again
+		switchStack(stack.top, hook)
 	}
 	exit(status)
 }

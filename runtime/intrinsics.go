@@ -9,8 +9,8 @@ import "github.com/ingot-wasm/ingot/runtime/abi"
 //ingot:extern ingot.settings
 var settings abi.Settings
 
-//ingot:extern ingot.names
-var names abi.Names
+//ingot:extern ingot.codemap
+var codeMap abi.CodeMap
 
 // guestMain instantiates the program and runs it.
 //

@@ -12,7 +12,7 @@ func guardedMemoryCreate(m *abi.Memory, _ uintptr, minPages, maxPages uint64) {
 		libraryOutOfMemory()
 	}
 	syscall3(sysMadvise, uintptr(base), reservationSize, adviseHugePages)
-	*m = abi.Memory{Base: uintptr(base), Max: min(maxPages, maxMemoryPages) * abi.PageSize}
+	*m = abi.Memory{Base: uintptr(base), Max: memoryLimit(maxPages)}
 	if MemoryGrow(m, minPages) < 0 {
 		libraryOutOfMemory()
 	}
@@ -23,7 +23,7 @@ func releaseMemory(m *abi.Memory) { syscall3(sysMunmap, m.Base, reservationSize,
 // With explicit bounds checks a memory is a region, and these three stand in.
 
 func movableMemoryCreate(m *abi.Memory, _ uintptr, minPages, maxPages uint64) {
-	*m = abi.Memory{Max: min(maxPages, maxMemoryPages) * abi.PageSize}
+	*m = abi.Memory{Max: memoryLimit(maxPages)}
 	if movableMemoryGrow(m, minPages) < 0 {
 		libraryOutOfMemory()
 	}

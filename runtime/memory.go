@@ -37,10 +37,23 @@ func MemoryCreate(m *abi.Memory, fixedBase uintptr, minPages, maxPages uint64) {
 	reservations.count++
 	// Only whole huge pages inside the memory are affected, so a small one pays nothing.
 	syscall3(sysMadvise, uintptr(base), reservationSize, adviseHugePages)
-	*m = abi.Memory{Base: uintptr(base), Max: min(maxPages, maxMemoryPages) * abi.PageSize}
+	*m = abi.Memory{Base: uintptr(base), Max: memoryLimit(maxPages)}
 	if MemoryGrow(m, minPages) < 0 {
 		outOfMemory("cannot allocate the linear memory's initial pages")
 	}
+}
+
+// memoryLimit is how many bytes a memory of at most maxPages may have.
+func memoryLimit(maxPages uint64) uint64 {
+	return within(settings.MaxPages, min(maxPages, maxMemoryPages)) * abi.PageSize
+}
+
+// within applies a limit of the settings.
+func within(limit, n uint64) uint64 {
+	if limit == 0 {
+		return n
+	}
+	return min(limit, n)
 }
 
 // MemoryGrow adds delta pages, and returns how many there were, or -1.
@@ -88,7 +101,7 @@ func DataInit(m *abi.Memory, segments *abi.DataEntry, n uintptr) {
 	for i := range entries {
 		segment := &entries[i]
 		if uint64(segment.Offset)+uint64(segment.Size) > m.Size {
-			raise(abi.TrapMemoryBounds, 0)
+			raise(abi.TrapMemoryBounds, nil)
 		}
 		Move(m.Base+uintptr(segment.Offset), relative(&segment.Bytes), uintptr(segment.Size))
 	}

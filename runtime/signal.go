@@ -22,38 +22,34 @@ type signalInfo struct {
 	address uintptr
 }
 
-// frame is what a frame pointer points to.
-type frame struct {
-	caller, returnAddress uintptr
-}
-
 // signalStack is where the handler runs, since the guest's stack may be full.
 var signalStack [64 << 10]byte
 
+// signalStackTop is aligned for a call.
+func signalStackTop() uintptr { return (addressOf(signalStack[:]) + uintptr(len(signalStack))) &^ 15 }
+
 func handleFaults() int64 {
-	const (
-		withInfo    = 0x4
-		hasRestorer = 0x0400_0000
-		onStack     = 0x0800_0000
-		// With the signal left unblocked, the handler can unwind without
-		// returning to the kernel.
-		noDefer = 0x4000_0000
-		unblock = 1
-	)
 	alternate := [3]uintptr{addressOf(signalStack[:]), 0, uintptr(len(signalStack))}
 	if result := syscall3(sysSigaltstack, uintptr(unsafe.Pointer(&alternate)), 0, 0); result < 0 {
 		return result
 	}
-	// A parent's signal mask survives exec.
-	mask := uint64(1) << (signalSegfault - 1)
-	if result := syscall(sysRtSigprocmask, unblock, uintptr(unsafe.Pointer(&mask)), 0, signalSetSize, 0, 0); result < 0 {
+	return handle(signalSegfault, funcAddress(onFault))
+}
+
+// handle leaves a signal unblocked while its handler runs, which can therefore
+// unwind without returning to the kernel.
+func handle(signal, handler uintptr) int64 {
+	action := signalAction{
+		handler:  handler,
+		flags:    actionWithInfo | actionHasRestorer | actionOnStack | actionNoDefer,
+		restorer: funcAddress(signalReturn),
+	}
+	if result := syscall(sysRtSigaction, signal, uintptr(unsafe.Pointer(&action)), 0, signalSetSize, 0, 0); result < 0 {
 		return result
 	}
-	return onSegfault(&signalAction{
-		handler:  funcAddress(onFault),
-		flags:    withInfo | hasRestorer | onStack | noDefer,
-		restorer: funcAddress(signalReturn),
-	})
+	// A parent's signal mask survives exec.
+	mask := uint64(1) << (signal - 1)
+	return syscall(sysRtSigprocmask, maskUnblock, uintptr(unsafe.Pointer(&mask)), 0, signalSetSize, 0, 0)
 }
 
 func onSegfault(action *signalAction) int64 {
@@ -64,11 +60,13 @@ func onSegfault(action *signalAction) int64 {
 // memory's reservation. Any other is a bug of ours, and must not look like the guest's.
 func onFault(_ int32, info *signalInfo, context *signalContext) {
 	if info.code > 0 {
+		var at registers
+		context.read(&at)
 		if info.address-(stack.bottom-stackGuardSize) < stackGuardSize {
-			raise(abi.TrapStackExhausted, innermostGuest(context.pc, context.fp))
+			raise(abi.TrapStackExhausted, &at)
 		}
-		if inReservation(info.address) && guestFunction(context.pc) != "" {
-			raise(abi.TrapMemoryBounds, context.pc)
+		if inReservation(info.address) && codeIs(abi.CodeGuest, context.pc) {
+			raise(abi.TrapMemoryBounds, &at)
 		}
 		warn("ingot runtime: unexpected fault at address 0x")
 		warnNumber(uint64(info.address), 16)
@@ -77,19 +75,6 @@ func onFault(_ int32, info *signalInfo, context *signalContext) {
 		warn("\n")
 	}
 	crash()
-}
-
-// innermostGuest finds the guest's code that is, or that called, the code at pc.
-func innermostGuest(pc, fp uintptr) uintptr {
-	const deepestRuntimeCalls = 16
-	for range deepestRuntimeCalls {
-		if guestFunction(pc) != "" || fp < stack.bottom || fp > stack.top-unsafe.Sizeof(frame{}) {
-			break
-		}
-		f := (*frame)(pointer(fp))
-		pc, fp = f.returnAddress-1, f.caller
-	}
-	return pc
 }
 
 // outOfRange is what the runtime's own bounds checks call when they fail.

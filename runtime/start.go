@@ -47,9 +47,8 @@ func start(sp uintptr) {
 }
 
 func run() {
-	if trap := Protect(funcAddress(guestMain), 0, 0); trap != 0 {
-		reportTrap(trap)
-		finish(abi.ExitTrap)
+	if Protect(funcAddress(guestMain), 0, 0) != 0 {
+		switchStack(signalStackTop(), funcAddress(reportTrap))
 	}
 	finish(0)
 }

@@ -10,7 +10,7 @@ const referenceSize = 8
 
 // TableCreate makes a table of null references.
 func TableCreate(t *abi.Table, minSize, maxSize uint64) {
-	*t = abi.Table{Max: min(maxSize, abi.MaxTableSize)}
+	*t = abi.Table{Max: within(settings.MaxElements, min(maxSize, abi.MaxTableSize))}
 	if TableGrow(t, 0, minSize) < 0 {
 		outOfMemory("cannot allocate a table's initial elements")
 	}

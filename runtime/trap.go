@@ -8,51 +8,44 @@ import (
 
 // lastTrap says more about the trap that Protect last returned.
 var lastTrap struct {
-	pc     uintptr // in the code that trapped, or 0
+	trap   abi.Trap
+	at     registers
 	detail string
 }
 
-// trapped is called by the trap stubs, with the frame that they pushed.
+// trapped is called by the trap stubs, with the frame record that they pushed.
 func trapped(trap abi.Trap, stub *frame) {
-	raise(trap, stub.returnAddress-1)
+	at := registers{pc: stub.returnAddress - 1, sp: uintptr(unsafe.Pointer(stub)) + unsafe.Sizeof(*stub), fp: stub.caller}
+	raise(trap, &at)
 }
 
-func raise(trap abi.Trap, pc uintptr) {
-	lastTrap.pc, lastTrap.detail = pc, ""
+// raise stops the guest. At is nil if none of its code is running.
+func raise(trap abi.Trap, at *registers) {
+	lastTrap.trap, lastTrap.at.pc, lastTrap.detail = trap, 0, ""
+	if at != nil {
+		lastTrap.at = *at
+	}
 	unwind(trap)
 }
 
 func outOfMemory(detail string) {
-	lastTrap.pc, lastTrap.detail = 0, detail
+	lastTrap.trap, lastTrap.at.pc, lastTrap.detail = abi.TrapOutOfMemory, 0, detail
 	unwind(abi.TrapOutOfMemory)
 }
 
-func reportTrap(trap abi.Trap) {
+// reportTrap ends the process. It runs on the signal stack, to leave the frames
+// that it lists as they were.
+func reportTrap() {
 	warn("wasm trap: ")
-	warn(trap.Message())
-	if name := guestFunction(lastTrap.pc); name != "" {
-		warn("\n    in ")
-		warn(name)
+	warn(lastTrap.trap.Message())
+	warn("\n")
+	if lastTrap.at.pc != 0 {
+		warnBacktrace(&lastTrap.at)
 	}
 	if lastTrap.detail != "" {
-		warn("\n    ")
+		warn("    ")
 		warn(lastTrap.detail)
+		warn("\n")
 	}
-	warn("\n")
-}
-
-// guestFunction names the guest's function at pc. It is empty for other code.
-func guestFunction(pc uintptr) string {
-	table := uintptr(unsafe.Pointer(&names))
-	entries := unsafe.Slice((*abi.NameEntry)(pointer(table+unsafe.Sizeof(names))), names.Count)
-	var nearest, name uintptr
-	for i := range entries {
-		if start := relative(&entries[i].Start); nearest <= start && start <= pc {
-			nearest, name = start, uintptr(entries[i].Name)
-		}
-	}
-	if name == 0 {
-		return ""
-	}
-	return stringAt(table + name)
+	finish(abi.ExitTrap)
 }

@@ -53,7 +53,7 @@ func (s *System) open(from *abi.Settings) {
 	text := uintptr(unsafe.Pointer(from)) + unsafe.Sizeof(*from)
 	for range from.Preopens {
 		guest := afterString(text)
-		s.preopen(text, stringAt(guest))
+		s.preopen(text+1, stringAt(guest), *(*byte)(pointer(text)) == abi.DirReadOnly)
 		text = afterString(guest)
 	}
 	s.setEnvironment(text, uintptr(from.Env), from.InheritEnv)

@@ -40,6 +40,9 @@ type descriptor struct {
 
 	rights, inheriting rights
 	dropped            rights // by the guest's own request
+	// readOnly is apart from the rights, since wasi-libc would quietly ask for less
+	// than its caller wants if it saw that some were missing.
+	readOnly bool
 
 	preopen string // the name under which a directory was granted
 	listing listing
@@ -61,6 +64,9 @@ func (s *System) lookup(fd uint32, needed rights) (*descriptor, Errno) {
 	d := &s.descriptors[fd]
 	if missing := needed &^ d.rights; missing != 0 {
 		return nil, d.refusal(missing)
+	}
+	if d.readOnly && needed&changingRights != 0 {
+		return nil, errnoReadOnly
 	}
 	return d, success
 }
@@ -136,11 +142,11 @@ func streamRights(flags int64) rights {
 }
 
 // preopen grants the directory at a NUL-terminated path.
-func (s *System) preopen(path uintptr, name string) {
+func (s *System) preopen(path uintptr, name string, readOnly bool) {
 	host := mustStart("open directory ", stringAt(path), syscall3(sysOpenat, atWorkingDirectory, path, openDirectory|openCloexec))
 	fd := mustStart("open directory ", stringAt(path), s.add(int32(host), directoryRights))
 	d := &s.descriptors[fd]
-	d.inheriting, d.preopen = directoryRights|fileRights, name
+	d.inheriting, d.preopen, d.readOnly = directoryRights|fileRights, name, readOnly
 }
 
 // release frees what a descriptor holds. The host's standard error stays open,

@@ -20,6 +20,7 @@ const (
 	errnoNotSocket      Errno = 57
 	errnoNotSupported   Errno = 58
 	errnoPermission     Errno = 63
+	errnoReadOnly       Errno = 69
 	errnoIllegalSeek    Errno = 70
 	errnoNotCapable     Errno = 76
 )

@@ -36,7 +36,10 @@ func WasiPathOpen(s *System, fd, lookup, path, size, oflags uint32, asked, _ rig
 		return errnoInvalid
 	case asked&readWrite&^parent.inheriting != 0:
 		return errnoNotCapable
+	case parent.readOnly && accessFor(asked, oflags, flags)&rightWrite != 0:
+		return errnoReadOnly
 	}
+	readOnly := parent.readOnly
 	inheriting, access := parent.inheriting, accessFor(asked, oflags, flags)&parent.inheriting
 	end := endingFor(lookup)
 	if oflags&oflagCreate != 0 && oflags&oflagExclusive != 0 {
@@ -56,7 +59,7 @@ func WasiPathOpen(s *System, fd, lookup, path, size, oflags uint32, asked, _ rig
 		return errnoOf(opened)
 	}
 	d := &s.descriptors[opened]
-	d.flags = uint16(flags)
+	d.flags, d.readOnly = uint16(flags), readOnly
 	if d.kind == kindDirectory {
 		d.inheriting = inheriting
 	}

@@ -48,6 +48,12 @@ const (
 	socketRights    = rightShutdown | rightAccept
 )
 
+// changingRights are refused beneath a read-only grant. A link made from there into
+// another grant would make the file writable.
+const changingRights = rightWrite | rightAllocate | rightSetSize | rightSetTimes | rightCreateDirectory |
+	rightCreateFile | rightLinkSource | rightLinkTarget | rightRenameSource | rightRenameTarget |
+	rightPathSetSize | rightPathSetTimes | rightSymlink | rightRemoveDirectory | rightUnlink
+
 // refusal is the error for using a descriptor without some rights. Where POSIX
 // has one for the case it is that, since guests pass it on to programs that expect it.
 func (d *descriptor) refusal(missing rights) Errno {

@@ -43,6 +43,7 @@ ingot build app.wat --print-after select --print-func main -o /dev/null`,
 		output := flags.StringP("output", "o", "", "write the output to `FILE` (default MODULE's stem, with .o for an object)")
 		emit, guide := addEmitFlags(flags), addGuideFlags(flags)
 		grants, compiler, profiles := addGrantFlags(flags), addCompileFlags(flags), addProfileFlags(flags)
+		limits := addOutputFlags(flags)
 		return func(ctx context.Context, std streams, operands []string) error {
 			switch {
 			case len(operands) == 0:

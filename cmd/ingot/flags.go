@@ -73,7 +73,7 @@ type grantFlags struct {
 
 func addGrantFlags(flags *pflag.FlagSet) *grantFlags {
 	f := new(grantFlags)
-	flags.Var(&f.dirs, "dir", "grant the directory `HOST[::GUEST]`; may be repeated")
+	flags.Var(&f.dirs, "dir", "grant the directory `HOST[::GUEST][:ro]`, with :ro read-only; may be repeated")
 	flags.StringArrayVar(&f.env, "env", nil, "give the guest the variable `NAME=VALUE`; may be repeated")
 	flags.BoolVar(&f.inheritEnv, "inherit-env", false, "give the guest the environment that it is started in")
 	return f
@@ -87,10 +87,14 @@ func (l *dirList) Set(arg string) error {
 	if !renamed {
 		guest = host
 	}
+	guest, readOnly := strings.CutSuffix(guest, ":ro")
+	if !renamed {
+		host = guest
+	}
 	if host == "" || guest == "" {
 		return errors.New("a path is empty, want HOST or HOST::GUEST")
 	}
-	*l = append(*l, ingot.Dir{Host: host, Guest: guest})
+	*l = append(*l, ingot.Dir{Host: host, Guest: guest, ReadOnly: readOnly})
 	return nil
 }
 

@@ -29,6 +29,7 @@ ingot run --inherit-env esbuild.wasm --minify <app.js`,
 	setup: func(flags *pflag.FlagSet) action {
 		flags.SetInterspersed(false)
 		grants, compiler, guide := addGrantFlags(flags), addCompileFlags(flags), addGuideFlags(flags)
+		limits := addOutputFlags(flags)
 		return func(ctx context.Context, std streams, operands []string) error {
 			if len(operands) == 0 {
 				return usagef("no module to run")

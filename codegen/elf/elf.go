@@ -21,6 +21,8 @@ type machine struct {
 	// importRel32 replaces Rel32's type where the target is a function of
 	// another object, which may turn out to be in a shared library.
 	importRel32 uint32
+	// offset32 is the type of obj.Offset32, which only debugging sections use.
+	offset32 uint32
 	// minAlign is what every symbol is aligned to, so that code can scale the
 	// offset of any access without knowing the symbol.
 	minAlign uint64
@@ -37,6 +39,7 @@ var machines = map[obj.Machine]*machine{
 		},
 		minAlign:    1,
 		importRel32: uint32(elf.R_X86_64_PLT32),
+		offset32:    uint32(elf.R_X86_64_32),
 	},
 	obj.ARM64: {
 		id:   elf.EM_AARCH64,
@@ -58,6 +61,7 @@ var machines = map[obj.Machine]*machine{
 		},
 		minAlign:    16,
 		importRel32: uint32(elf.R_AARCH64_PREL32),
+		offset32:    uint32(elf.R_AARCH64_ABS32),
 	},
 }
 

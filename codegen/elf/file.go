@@ -25,7 +25,7 @@ const (
 	symbolNamesIndex
 )
 
-// newFile starts a file from a layout whose sections are all placed.
+// newFile starts a file from a layout whose sections are all placed. Symbols may be nil.
 func newFile(l *layout, symbols *symbolTable) *file {
 	data := l.sections[obj.Data]
 	f := &file{layout: l, size: data.offset + data.size}
@@ -41,6 +41,9 @@ func newFile(l *layout, symbols *symbolTable) *file {
 			// An executable aligns each symbol, but not the section's start.
 			Addralign: lowestBit(e.align | e.address),
 		}, nil)
+	}
+	if symbols == nil {
+		return f
 	}
 	f.addTable(".symtab", elf.Section64{
 		Type:    uint32(elf.SHT_SYMTAB),

@@ -1,6 +1,7 @@
 package elf
 
 import (
+	"cmp"
 	"debug/elf"
 	"fmt"
 	"slices"
@@ -66,10 +67,15 @@ func Link(o *obj.Object, entry string, limit uint64) (*Executable, error) {
 	if end := l.sections[obj.Zero].end(); end > limit {
 		return nil, &SizeError{Size: end - loadAddress, Limit: limit - loadAddress}
 	}
-	f := newFile(l, newSymbolTable(l))
+	var symbols *symbolTable
+	if !o.Stripped {
+		symbols = newSymbolTable(l, true)
+	}
+	f := newFile(l, symbols)
+	relocateDebug := f.addDebugSections(o.Debug)
 	f.segments = segments
 	out := f.encode(elf.ET_EXEC, l.address[start])
-	if err := l.relocate(out); err != nil {
+	if err := cmp.Or(l.relocate(out), relocateDebug(out)); err != nil {
 		return nil, err
 	}
 	return &Executable{Bytes: out, index: l.index, address: l.address}, nil

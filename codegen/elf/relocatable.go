@@ -22,7 +22,8 @@ func Relocatable(o *obj.Object, exports []string) ([]byte, error) {
 		offset = e.offset + e.size
 	}
 
-	symbols := newSymbolTable(l)
+	symbols := newSymbolTable(l, !o.Stripped)
+	firstSectionSymbol := symbols.addSectionSymbols(o.Debug)
 	for _, name := range exports {
 		i, ok := l.index[name]
 		if !ok {
@@ -33,21 +34,28 @@ func Relocatable(o *obj.Object, exports []string) ([]byte, error) {
 	relocs := l.encodeRelocs(symbols)
 
 	f := newFile(l, symbols)
+	if err := f.addRelocatableDebugSections(o.Debug, firstSectionSymbol); err != nil {
+		return nil, err
+	}
 	for section := range sectionCount {
-		if len(relocs[section]) == 0 {
-			continue
+		if len(relocs[section]) > 0 {
+			f.addRelocations(sectionKinds[section].name, uint32(headerIndex(section)), relocs[section])
 		}
-		f.addTable(".rela"+sectionKinds[section].name, elf.Section64{
-			Type:    uint32(elf.SHT_RELA),
-			Flags:   uint64(elf.SHF_INFO_LINK),
-			Link:    symbolTableIndex,
-			Info:    uint32(headerIndex(section)),
-			Entsize: relocSize,
-		}, relocs[section])
 	}
 	// Without this section, linkers make the whole program's stack executable.
 	f.addTable(".note.GNU-stack", elf.Section64{Type: uint32(elf.SHT_PROGBITS)}, nil)
 	return f.encode(elf.ET_REL, 0), nil
+}
+
+// addRelocations appends the relocation table of the section with this name and index.
+func (f *file) addRelocations(name string, index uint32, table []byte) {
+	f.addTable(".rela"+name, elf.Section64{
+		Type:    uint32(elf.SHT_RELA),
+		Flags:   uint64(elf.SHF_INFO_LINK),
+		Link:    symbolTableIndex,
+		Info:    index,
+		Entsize: relocSize,
+	}, table)
 }
 
 // encodeRelocs returns each section's relocation table, and adds the imports

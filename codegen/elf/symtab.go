@@ -30,11 +30,15 @@ type symbolTable struct {
 	locals  uint32 // how many entries precede the first global one
 }
 
-func newSymbolTable(l *layout) *symbolTable {
+func newSymbolTable(l *layout, named bool) *symbolTable {
 	t := &symbolTable{entries: make([]byte, 0, (len(l.symbols)+1)*symbolSize)}
 	t.add("", elf.Sym64{})
 	for i, s := range l.symbols {
-		t.add(printable(cmp.Or(s.Label, s.Name)), l.definition(i, elf.STB_LOCAL))
+		var name string
+		if named {
+			name = printable(cmp.Or(s.Label, s.Name))
+		}
+		t.add(name, l.definition(i, elf.STB_LOCAL))
 	}
 	t.locals = t.count()
 	return t

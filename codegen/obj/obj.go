@@ -37,6 +37,9 @@ const (
 	Abs32                      // S, in 32 bits; S must be below 2³¹
 	Rel32                      // S - P, in 32 signed bits
 
+	// Offset32 is the place of S in its debugging section, in 32 bits.
+	Offset32
+
 	// These patch a field of an AArch64 instruction.
 	Call26 // S - P, in a bl
 	Jump26 // S - P, in a b

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/ingot-wasm/ingot/codegen/dwarf"
 	"github.com/ingot-wasm/ingot/codegen/elf"
 	"github.com/ingot-wasm/ingot/codegen/obj"
 	"github.com/ingot-wasm/ingot/runtime/abi"
@@ -22,7 +23,8 @@ type build struct {
 	// symbols holds all that is defined so far, in the order of the output.
 	symbols []*obj.Symbol
 	defined map[string]*obj.Symbol
-	ranges  map[string][]image.Range // of each guest function
+	places  map[string]*image.Places // has an entry for each guest function
+	units   map[string]*dwarf.Unit
 	// largestFrame is in bytes, among the guest's position-independent functions.
 	largestFrame int32
 }
@@ -32,7 +34,10 @@ func newBuild(cfg Config) (*build, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &build{cfg: cfg, tools: tools, defined: map[string]*obj.Symbol{}, ranges: map[string][]image.Range{}}, nil
+	return &build{
+		cfg: cfg, tools: tools, defined: map[string]*obj.Symbol{},
+		places: map[string]*image.Places{}, units: map[string]*dwarf.Unit{},
+	}, nil
 }
 
 func (b *build) define(symbols ...*obj.Symbol) {
@@ -46,8 +51,9 @@ func (b *build) define(symbols ...*obj.Symbol) {
 func (b *build) addUnits(ctx context.Context, units ...*fromwasm.Unit) error {
 	var jobs []*job
 	for _, u := range units {
+		sources := b.readSources(u)
 		for _, fn := range u.Funcs() {
-			j := &job{symbol: fn.Symbol, label: cmp.Or(fn.Label, fn.Symbol), size: fn.Size, unit: u, function: fn}
+			j := &job{symbol: fn.Symbol, label: cmp.Or(fn.Label, fn.Symbol), size: fn.Size, unit: u, function: fn, sources: sources}
 			if b.cfg.PrintFunc == "" || b.cfg.PrintFunc == j.label || b.cfg.PrintFunc == j.symbol {
 				b.print(j)
 			}
@@ -66,7 +72,7 @@ func (b *build) addUnits(ctx context.Context, units ...*fromwasm.Unit) error {
 	for _, j := range jobs {
 		b.define(j.code)
 		b.largestFrame = max(b.largestFrame, j.frame)
-		b.ranges[j.symbol] = j.ranges
+		b.keepDescription(j)
 	}
 	for _, u := range units {
 		b.define(u.Data()...)
@@ -102,17 +108,17 @@ func (b *build) link(ctx context.Context, settings image.Settings, roots ...stri
 	if err != nil {
 		return nil, &ConfigError{err}
 	}
-	names := &obj.Symbol{Name: abi.NamesSymbol, Section: obj.ReadOnly} // filled in once it is known what stays
-	b.define(encoded, names)
+	codeMap := &obj.Symbol{Name: abi.CodeMapSymbol, Section: obj.ReadOnly} // filled in once it is known what stays
+	b.define(encoded, codeMap)
 
-	reached, err := b.reach(ctx, append(roots, image.EntrySymbol, names.Name))
+	reached, err := b.reach(ctx, append(roots, image.EntrySymbol, codeMap.Name))
 	if err != nil {
 		return nil, err
 	}
 	symbols := slices.DeleteFunc(b.symbols, func(s *obj.Symbol) bool { return !reached[s.Name] })
-	*names = *image.Names(b.codeRanges(symbols))
+	*codeMap = *image.CodeMap(b.tools.target.Machine(), symbols, b.places, b.cfg.Strip)
 
-	exe, err := elf.Link(&obj.Object{Machine: b.tools.target.Machine(), Symbols: symbols}, image.EntrySymbol, abi.FixedMemoryBase)
+	exe, err := elf.Link(b.object(symbols), image.EntrySymbol, abi.FixedMemoryBase)
 	_, longFunc := errors.AsType[*elf.FuncSizeError](err)
 	if _, ok := errors.AsType[*elf.SizeError](err); ok || longFunc {
 		return nil, fmt.Errorf("the executable is too large: %w", err)
@@ -120,21 +126,4 @@ func (b *build) link(ctx context.Context, settings image.Settings, roots ...stri
 		return nil, &InternalError{Pass: "link", Cause: err}
 	}
 	return exe, nil
-}
-
-// codeRanges names the guest's code, and marks where other code follows it.
-func (b *build) codeRanges(symbols []*obj.Symbol) []image.Range {
-	var ranges []image.Range
-	inGuest := false
-	for _, s := range symbols {
-		if s.Section != obj.Text {
-			continue
-		}
-		own, isGuest := b.ranges[s.Name]
-		if inGuest && !isGuest {
-			own = []image.Range{{Symbol: s.Name}}
-		}
-		ranges, inGuest = append(ranges, own...), isGuest
-	}
-	return ranges
 }

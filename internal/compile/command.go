@@ -22,6 +22,9 @@ func Command(ctx context.Context, cfg Config, m *wasm.Module, settings image.Set
 		if err := CheckCommand(m); err != nil {
 			return err
 		}
+		if err := settings.FitLimits(m); err != nil {
+			return &ConfigError{err}
+		}
 		unit := b.commandUnit(m)
 		if err := b.addUnits(ctx, unit); err != nil {
 			return err

@@ -2,13 +2,12 @@ package compile
 
 import (
 	"bytes"
-	"cmp"
 	"runtime/debug"
 	"time"
 
 	"github.com/ingot-wasm/ingot/codegen"
 	"github.com/ingot-wasm/ingot/codegen/obj"
-	"github.com/ingot-wasm/ingot/runtime/image"
+	"github.com/ingot-wasm/ingot/debuginfo/source"
 	"github.com/ingot-wasm/ingot/ssa/fromgo"
 	"github.com/ingot-wasm/ingot/ssa/fromwasm"
 )
@@ -19,6 +18,7 @@ type job struct {
 	size          int // a guide to how long it takes
 	unit          *fromwasm.Unit
 	function      fromwasm.Function
+	sources       *source.Map // of the unit, or nil
 	runtime       *fromgo.Program
 
 	// printAfter names the pass whose result goes to dump, if any.
@@ -28,16 +28,17 @@ type job struct {
 	report *report
 
 	// The results. Nothing else of a function outlives its compilation.
-	code   *obj.Symbol
-	ranges []image.Range
-	frame  int32 // its size, if the code is position-independent
-	err    error
+	code        *obj.Symbol
+	description description
+	frame       int32 // its size, if the code is position-independent
+	err         error
 }
 
 // worker compiles one function at a time, reusing its storage.
 type worker struct {
 	pipeline   *pipeline
 	translator fromwasm.Translator
+	describer  describer
 }
 
 // translation is the name, in errors, of what precedes the passes.
@@ -57,6 +58,7 @@ func (w *worker) compile(j *job) (err error) {
 	p.fn.Reset(j.symbol)
 	if j.unit != nil {
 		w.translator.Translate(j.unit, j.function, p.fn)
+		p.fn.HasLines = j.sources != nil
 	} else {
 		err = j.runtime.Translate(j.symbol, p.fn)
 	}
@@ -73,27 +75,7 @@ func (w *worker) compile(j *job) (err error) {
 		j.frame = codegen.NewFrame(p.fn, p.target.Registers(), p.allocation).Size
 	}
 	if j.unit != nil {
-		j.ranges = j.nameRanges(code.Origins, &w.translator)
+		j.description = w.describe(j, code)
 	}
 	return nil
-}
-
-// nameRanges says which guest function each part of the code came from, so that
-// a trap in an inlined function is reported under that function's name.
-func (j *job) nameRanges(origins []codegen.Origin, t *fromwasm.Translator) []image.Range {
-	ranges := []image.Range{{Symbol: j.symbol, Name: j.label}}
-	for _, origin := range origins {
-		name := j.label
-		if offset, _ := t.Origin(origin.Pos); offset != 0 {
-			name = cmp.Or(j.unit.Label(offset), name)
-		}
-		switch last := &ranges[len(ranges)-1]; {
-		case name == last.Name:
-		case origin.Offset == last.Offset:
-			last.Name = name
-		default:
-			ranges = append(ranges, image.Range{Symbol: j.symbol, Offset: origin.Offset, Name: name})
-		}
-	}
-	return ranges
 }

@@ -4,11 +4,11 @@ package abi
 const (
 	MainSymbol     = "ingot.main"     // instantiates a command, then calls its _start
 	SettingsSymbol = "ingot.settings" // a Settings
-	NamesSymbol    = "ingot.names"    // a Names
+	CodeMapSymbol  = "ingot.codemap"  // a CodeMap
 )
 
-// Version identifies the encodings of Settings and Names.
-const Version = 1
+// Version identifies the encodings of Settings and CodeMap.
+const Version = 2
 
 // Baseline is the least CPU that an executable needs.
 type Baseline uint32
@@ -24,30 +24,27 @@ const (
 // in use takes memory.
 const DefaultStackSize = 16 << 20
 
+// The modes of a preopened directory.
+const (
+	DirWritable = 'w'
+	DirReadOnly = 'r'
+)
+
 // Settings holds what was decided when an executable was built. NUL-terminated
-// strings follow it: the host and then the guest path of each preopened
-// directory, and then each NAME=VALUE of the environment.
+// strings follow it: for each preopened directory, its mode and host path in one
+// and its guest path in the next, and then each NAME=VALUE of the environment.
 type Settings struct {
-	Version    uint32
-	Baseline   Baseline
-	StackSize  uint64
+	Version   uint32
+	Baseline  Baseline
+	StackSize uint64
+	// The limits. Zero means none.
+	Timeout     uint64 // in milliseconds
+	MaxPages    uint64 // of a memory
+	MaxElements uint64 // of a table
+
 	Preopens   uint32
 	Env        uint32
 	InheritEnv bool // pass on the host's variables, except those that Env sets
 	Replay     bool // take clocks and random bytes from a Replay
 	_          [6]byte
-}
-
-// Names maps code addresses to function names. It is followed by Count entries
-// and then by their NUL-terminated names, which are safe to print.
-type Names struct {
-	Version uint32
-	Count   uint32
-}
-
-// NameEntry names the code from Start up to the next higher Start of any entry.
-// Inlining makes several entries share a name.
-type NameEntry struct {
-	Start int32  // relative to this field's address
-	Name  uint32 // offset from the Names header, or 0 for code that is not the guest's
 }

@@ -24,6 +24,7 @@ const (
 // Exit statuses of an executable, other than the guest's own.
 const (
 	ExitTrap    = 134 // as after abort
+	ExitTimeout = 124 // as from the timeout command
 	ExitStartup = 126 // the guest never ran: a grant is missing, or the CPU is too old
 )
 

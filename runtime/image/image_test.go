@@ -15,6 +15,8 @@ import (
 	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
 
 	"github.com/ingot-wasm/ingot/codegen/obj"
+	"github.com/ingot-wasm/ingot/debuginfo"
+	"github.com/ingot-wasm/ingot/debuginfo/source"
 	"github.com/ingot-wasm/ingot/runtime/abi"
 	"github.com/ingot-wasm/ingot/ssa"
 )
@@ -59,7 +61,7 @@ func TestImportsHaveTheTypesOfWazeroAndOfTheRuntime(t *testing.T) {
 }
 
 func TestSettingsEncoding(t *testing.T) {
-	symbol, err := Settings{Dirs: []Dir{{Host: "a"}, {"b", "/"}}, Env: []string{"X=1", "Y=", "X=2"}, Replay: true}.Symbol()
+	symbol, err := Settings{Dirs: []Dir{{Host: "a"}, {"b", "/", true}}, Env: []string{"X=1", "Y=", "X=2"}, Replay: true}.Symbol()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -69,14 +71,14 @@ func TestSettingsEncoding(t *testing.T) {
 	if err != nil || header != want || n != int(unsafe.Sizeof(header)) {
 		t.Errorf("the header is %+v in %d bytes: %v", header, n, err)
 	}
-	if got, want := string(symbol.Bytes[n:]), "a\x00a\x00b\x00/\x00X=2\x00Y=\x00"; got != want {
+	if got, want := string(symbol.Bytes[n:]), "wa\x00a\x00rb\x00/\x00X=2\x00Y=\x00"; got != want {
 		t.Errorf("the strings are %q, want %q", got, want)
 	}
 }
 
 func TestDirNames(t *testing.T) {
 	for dir, want := range map[Dir]string{
-		{Host: "."}: "/", {Host: "./"}: "/", {"x", "."}: "/", {Host: "./data/"}: "data", {"x", "/tmp/"}: "/tmp", {Host: "../up"}: "../up",
+		{Host: "."}: "/", {Host: "./"}: "/", {Host: "x", Guest: "."}: "/", {Host: "./data/"}: "data", {Host: "x", Guest: "/tmp/"}: "/tmp", {Host: "../up"}: "../up",
 	} {
 		if got := dir.Name(); got != want {
 			t.Errorf("%+v is named %q, want %q", dir, got, want)
@@ -89,6 +91,9 @@ func TestBadSettings(t *testing.T) {
 		`"X" is not of the form`:  {Env: []string{"X"}},
 		`"=1" is not of the form`: {Env: []string{"=1"}},
 		"NUL byte":                {Dirs: []Dir{{Host: "a\x00b"}}},
+		"want at least 1ms":       {Timeout: -1},
+		"want 64 KiB to 16 GiB":   {StackSize: 1},
+		"at least one page":       {MaxMemory: 1},
 		"empty host path":         {Dirs: []Dir{{Guest: "/"}}},
 	} {
 		if _, err := settings.Symbol(); err == nil || !strings.Contains(err.Error(), want) {
@@ -98,17 +103,20 @@ func TestBadSettings(t *testing.T) {
 }
 
 func TestNamesAreSharedAndPrintable(t *testing.T) {
-	symbol := Names([]Range{{"f", 0, "größe"}, {"f", 8, "\x1b[2J\x00\xff"}, {"f", 16, "größe"}, {"stub", 0, ""}})
-	entries := make([]abi.NameEntry, 4)
-	if _, err := binary.Decode(symbol.Bytes[unsafe.Sizeof(abi.Names{}):], binary.LittleEndian, entries); err != nil {
-		t.Fatal(err)
+	var encoder PlaceEncoder
+	guest := map[string]*Places{}
+	var symbols []*obj.Symbol
+	for _, name := range []string{"f", "g"} {
+		symbols = append(symbols, &obj.Symbol{Name: name, Section: obj.Text, Bytes: []byte{0}})
+		guest[name] = encoder.Encode(&debuginfo.Func{
+			Frames: []debuginfo.Frame{{Name: &debuginfo.Name{Display: "größe"}}},
+			Rows:   []debuginfo.Row{{Location: source.Location{File: &source.File{Short: "\x1b[2J\x00\xff"}, Line: 1}}},
+		})
 	}
-	for i, want := range []string{"größe", `"\x1b[2J\x00\xff"`} {
-		if got, _, _ := bytes.Cut(symbol.Bytes[entries[i].Name:], []byte{0}); string(got) != want {
-			t.Errorf("name %d is %q, want %q", i, got, want)
+	table := CodeMap(obj.AMD64, symbols, guest, false).Bytes
+	for _, want := range []string{"größe", `"\x1b[2J\x00\xff"`} {
+		if n := bytes.Count(table, []byte(want+"\x00")); n != 1 {
+			t.Errorf("%q is in the table %d times, want once", want, n)
 		}
-	}
-	if entries[2].Name != entries[0].Name || entries[3].Name != 0 {
-		t.Errorf("entries are %v", entries)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"path"
 	"strings"
+	"time"
 
 	"github.com/ingot-wasm/ingot/codegen/obj"
 	"github.com/ingot-wasm/ingot/runtime/abi"
@@ -27,6 +28,11 @@ type Settings struct {
 	Baseline abi.Baseline
 	// StackSize is the guest's stack in bytes; zero means abi.DefaultStackSize.
 	StackSize uint64
+	// Timeout is how long the process may run; zero means for ever.
+	Timeout time.Duration
+	// MaxMemory limits the bytes of a memory and, after FitLimits, of all tables
+	// together. Zero means no limit.
+	MaxMemory uint64
 	// Dirs are opened at start-up, and are descriptors 3 and up.
 	Dirs []Dir
 	// Env holds NAME=VALUE pairs. The last to set a name wins.
@@ -35,12 +41,15 @@ type Settings struct {
 	InheritEnv bool
 	// Replay takes clocks and random bytes from an abi.Replay.
 	Replay bool
+
+	maxElements uint64
 }
 
 // Dir grants the guest the directory Host under the name Guest, which
 // defaults to Host.
 type Dir struct {
 	Host, Guest string
+	ReadOnly    bool
 }
 
 // Name is the directory's name as the guest is told it. Guests match names as
@@ -57,17 +66,20 @@ func (d Dir) Name() string {
 // Symbol encodes the settings as abi.SettingsSymbol.
 func (s Settings) Symbol() (*obj.Symbol, error) {
 	env, err := distinctVariables(s.Env)
-	if err != nil {
+	if err := cmp.Or(err, s.checkLimits()); err != nil {
 		return nil, err
 	}
 	data, err := binary.Append(nil, binary.LittleEndian, abi.Settings{
-		Version:    abi.Version,
-		Baseline:   s.Baseline,
-		StackSize:  cmp.Or(s.StackSize, abi.DefaultStackSize),
-		Preopens:   uint32(len(s.Dirs)),
-		Env:        uint32(len(env)),
-		InheritEnv: s.InheritEnv,
-		Replay:     s.Replay,
+		Version:     abi.Version,
+		Baseline:    s.Baseline,
+		StackSize:   cmp.Or(s.StackSize, abi.DefaultStackSize),
+		Timeout:     uint64(s.Timeout.Milliseconds()),
+		MaxPages:    s.MaxMemory / abi.PageSize,
+		MaxElements: s.maxElements,
+		Preopens:    uint32(len(s.Dirs)),
+		Env:         uint32(len(env)),
+		InheritEnv:  s.InheritEnv,
+		Replay:      s.Replay,
 	})
 	if err != nil {
 		return nil, err
@@ -77,15 +89,26 @@ func (s Settings) Symbol() (*obj.Symbol, error) {
 		if dir.Host == "" {
 			return nil, fmt.Errorf("directory granted as %q has an empty host path", dir.Guest)
 		}
-		texts = append(texts, dir.Host, dir.Name())
+		if strings.Contains(dir.Host, "\x00") {
+			return nil, nulError(dir.Host)
+		}
+		mode := abi.DirWritable
+		if dir.ReadOnly {
+			mode = abi.DirReadOnly
+		}
+		texts = append(texts, string(mode)+dir.Host, dir.Name())
 	}
 	for _, text := range append(texts, env...) {
 		if strings.Contains(text, "\x00") {
-			return nil, fmt.Errorf("%q contains a NUL byte, which no path or environment variable can", text)
+			return nil, nulError(text)
 		}
 		data = append(append(data, text...), 0)
 	}
 	return &obj.Symbol{Name: abi.SettingsSymbol, Section: obj.ReadOnly, Align: 8, Bytes: data}, nil
+}
+
+func nulError(text string) error {
+	return fmt.Errorf("%q contains a NUL byte, which no path or environment variable can", text)
 }
 
 // distinctVariables keeps each name's first place and last value, since guests

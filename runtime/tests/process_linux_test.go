@@ -2,6 +2,7 @@ package tests
 
 import (
 	"os"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -14,7 +15,9 @@ import (
 
 const emptyCommand = `(module (memory (export "memory") 1) (func (export "_start")))`
 
-func TestTrapReports(t *testing.T) {
+func TestTrapReports(t *testing.T) { testenv.EachTarget(t, checkTrapReports) }
+
+func checkTrapReports(t *testing.T, target string) {
 	for _, c := range []struct{ cause, body string }{
 		{"unreachable", `unreachable`},
 		{"out of bounds memory access", `(drop (i32.load (i32.const 65533)))`},
@@ -32,12 +35,13 @@ func TestTrapReports(t *testing.T) {
 		// The stack runs out in the runtime, whose frames are the deepest.
 		{"call stack exhausted", `(drop (call $stat (i32.const 0) (i32.const 0))) (call $culprit) (call $culprit)`},
 	} {
-		got := run(t, command(t, build(t, defaultConfig, `(module
+		got := runOn(t, target, `(module
 			(import "wasi_snapshot_preview1" "fd_filestat_get" (func $stat (param i32 i32) (result i32)))
 			(memory (export "memory") 1) (table 2 funcref) (elem (i32.const 0) $main)
-			(func $culprit `+c.body+`) (func $main (export "_start") (call $culprit)))`, image.Settings{StackSize: 1 << 20})))
-		if want := (outcome{abi.ExitTrap, "", "wasm trap: " + c.cause + "\n    in culprit\n"}); got != want {
-			t.Errorf("%s: got %+v, want %+v", c.body, got, want)
+			(func $culprit `+c.body+`) (func $main (export "_start") (call $culprit)))`, image.Settings{StackSize: 1 << 20})
+		want := regexp.MustCompile(`(?s)^wasm trap: ` + c.cause + `\n    in culprit\n        at offset 0x.*\n    in main\n        at offset 0x\w+\n$`)
+		if got.status != abi.ExitTrap || got.stdout != "" || !want.MatchString(got.stderr) {
+			t.Errorf("%s: got %+v, want %s", c.body, got, want)
 		}
 	}
 }
@@ -54,7 +58,7 @@ func TestTrapReportSurvivesClosingStderr(t *testing.T) {
 		(import "wasi_snapshot_preview1" "fd_close" (func $close (param i32) (result i32)))
 		(memory (export "memory") 1)
 		(func $main (export "_start") (drop (call $close (i32.const 2))) unreachable))`, image.Settings{})))
-	if got.stderr != "wasm trap: unreachable\n    in main\n" {
+	if got.stderr != "wasm trap: unreachable\n    in main\n        at offset 0x60\n" {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -22,7 +22,7 @@ import stress
 Results = dict[str, dict[str, race.Entry]]
 Rows = dict[str, dict[str, float]]
 
-PARTS = ["peers", "techniques", "start-up", "stress", "further"]
+PARTS = ["peers", "techniques", "profile", "start-up", "stress", "further"]
 START_UP_RUNS = 300
 
 
@@ -128,6 +128,8 @@ def measure(args: argparse.Namespace) -> dict[str, str]:
     variants = [race.WITHOUT + name for name in techniques(args)] if "techniques" in args.parts else []
     if variants:
         engines = list(dict.fromkeys([*engines, "ingot", *variants]))
+    if "profile" in args.parts:
+        engines = list(dict.fromkeys([*engines, "ingot", race.PROFILED]))
     specs = json.loads((args.corpus / "workloads.json").read_text())
     results: Results = {}
     for name in (args.only or specs) if engines else []:
@@ -141,6 +143,8 @@ def measure(args: argparse.Namespace) -> dict[str, str]:
             args.update.with_name("run-time.svg").write_text(chart.draw(figures(results, run_seconds), "wasmtime"))
     if variants:
         tables |= technique_tables(results, variants)
+    if "profile" in args.parts:
+        tables["profile"] = comparison(figures(results, run_seconds), ["ingot", race.PROFILED], 3, ["ingot"])
     if "start-up" in args.parts:
         tables["start-up"] = start_up_table(args)
     if "stress" in args.parts:

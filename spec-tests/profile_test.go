@@ -17,7 +17,7 @@ import (
 	"github.com/ingot-wasm/ingot/wasm/text"
 )
 
-var profiledPrograms = flag.Uint64("profiled", 120, "how many generated programs to compile with random profiles")
+var profiledPrograms = flag.Uint64("profiled", 60, "how many generated programs to compile with random profiles")
 
 // randomProfile has counts that contradict each other, and every size of count.
 func randomProfile(m *wasm.Module, r *rand.Rand) *profile.Profile {

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"sync"
+
+	"github.com/ingot-wasm/ingot/internal/launch"
 )
 
 // Cache keeps compiled executables on disk, so that a module is compiled only
@@ -28,14 +30,14 @@ type Cache struct {
 //
 // The module is compiled unless the cache holds an undamaged executable made
 // from the same bytes and options by the same program. Entries unused for
-// thirty days are removed. Command works only where the host is the target;
-// elsewhere its error is [errors.ErrUnsupported].
+// thirty days are removed. Command needs Linux and, for a target that is not the
+// host, qemu-user; without them its error is [errors.ErrUnsupported].
 func (c Cache) Command(ctx context.Context, module []byte, opts Options, args ...string) (*exec.Cmd, error) {
 	cfg, err := opts.config()
 	if err != nil {
 		return nil, err
 	}
-	if err := cfg.Runnable(); err != nil {
+	if _, err := launch.Emulator(cfg.Target); err != nil {
 		return nil, err
 	}
 	dir, err := c.open()
@@ -58,10 +60,9 @@ func (c Cache) Command(ctx context.Context, module []byte, opts Options, args ..
 			return nil, fmt.Errorf("cache: %w", err)
 		}
 	}
-	cmd := exec.CommandContext(ctx, path, args...)
 	// The guest has no business knowing where the cache is.
-	cmd.Args[0] = filepath.Base(cmp.Or(opts.Name, "module"))
-	return cmd, nil
+	name := filepath.Base(cmp.Or(opts.Name, "module"))
+	return launch.Command(ctx, cfg.Target, path, append([]string{name}, args...))
 }
 
 // open creates the directory and returns its absolute path, which stays right
@@ -90,6 +91,10 @@ func cacheKey(module []byte, opts Options) (string, error) {
 	}
 	opts.Name, opts.Workers, opts.Debug.Output, opts.Debug.Report = "", 0, nil, nil
 	digest := sha256.New()
+	for _, profile := range opts.ProfileUse {
+		fmt.Fprintf(digest, "%x ", sha256.Sum256(profile.Data))
+	}
+	opts.ProfileUse = nil
 	fmt.Fprintf(digest, "%q %#v\n", compiler, opts)
 	digest.Write(module)
 	return hex.EncodeToString(digest.Sum(nil)), nil

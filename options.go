@@ -40,7 +40,7 @@ type Options struct {
 	// Its tables may together take as many again.
 	MaxMemory uint64
 	// StackSize is how many bytes the guest's calls can take before they trap.
-	// Zero means 16 MiB for an executable.
+	// Zero means 16 MiB for an executable, and 1 MiB for each instance of an object.
 	StackSize uint64
 
 	// Dirs are the directories that the guest may use.

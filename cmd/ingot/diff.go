@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/ingot-wasm/ingot/internal/launch"
 	"github.com/ingot-wasm/ingot/runtime/image"
 	"github.com/ingot-wasm/ingot/spec-tests/compare"
-	"github.com/ingot-wasm/ingot/spec-tests/machine"
 	"github.com/ingot-wasm/ingot/wasm"
 	"github.com/ingot-wasm/ingot/wasm/text"
 )
@@ -115,7 +115,7 @@ func (d *diffFlags) completeOptions(std streams) (err error) {
 	if d.opts.Config, err = d.compile.config(std.err); err != nil {
 		return err
 	}
-	_, err = machine.Emulator(d.opts.Config.Target)
+	_, err = launch.Emulator(d.opts.Config.Target)
 	return err
 }
 

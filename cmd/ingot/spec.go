@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/pflag"
 
-	"github.com/ingot-wasm/ingot/spec-tests/machine"
+	"github.com/ingot-wasm/ingot/internal/exefile"
+	"github.com/ingot-wasm/ingot/internal/launch"
 	"github.com/ingot-wasm/ingot/spec-tests/script"
 	"github.com/ingot-wasm/ingot/wasm"
 )
@@ -57,6 +57,8 @@ func (s *specFlags) run(ctx context.Context, std streams, operands []string) err
 	if err != nil {
 		return err
 	}
+	std, progress := std.withProgress("Testing")
+	progress.Update(0, len(paths))
 	out := std.out
 	if s.json {
 		out = std.err
@@ -65,7 +67,9 @@ func (s *specFlags) run(ctx context.Context, std streams, operands []string) err
 	err = script.RunFiles(ctx, s.opts, paths, func(file script.File) {
 		files = append(files, file)
 		s.printFile(out, file)
+		progress.Update(len(files), len(paths))
 	})
+	progress.Stop()
 	if err != nil {
 		return err
 	}
@@ -95,7 +99,7 @@ func (s *specFlags) completeOptions(std streams) (err error) {
 	if s.opts.Config, err = s.compile.config(std.err); err != nil {
 		return err
 	}
-	_, err = machine.Emulator(s.opts.Config.Target)
+	_, err = launch.Emulator(s.opts.Config.Target)
 	return err
 }
 
@@ -131,5 +135,5 @@ func (s *specFlags) writeReports(stdout io.Writer, files []script.File) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(s.junit, report, 0o666)
+	return exefile.WriteAll(exefile.File{Path: s.junit, Data: report, Mode: 0o666})
 }

@@ -45,6 +45,7 @@ var (
 
 // rowBench emits single instructions, with operands placed as a test pleases.
 type rowBench struct {
+	layout codegen.Layout
 	*rand.Rand
 	emitter
 	ops       map[string]ssa.Op
@@ -68,9 +69,8 @@ func newRowBench(t *testing.T, avx bool) *rowBench {
 		t.Fatal(err)
 	}
 	b := &rowBench{Rand: rand.New(rand.NewPCG(1, 2)), ops: map[string]ssa.Op{}}
-	b.f, b.avx, b.layout = f, avx, new(codegen.Layout)
+	b.f, b.avx = f, avx
 	b.layout.Arrange(f, (&regalloc.Allocator{Machine: &registers}).Allocate(f))
-	b.next = f.Block(ssa.Entry).Succs[1].Block
 	f.NewSwitchTable([]int32{0, 0, 1})
 	f.NewSwitchTable(slices.Repeat([]int32{0, 1}, 6))
 	for i, r := range rows {
@@ -161,7 +161,8 @@ func (b *rowBench) sample(form rowForm, name string, size uint8, n int) sample {
 	texts["n"] = func(uint8) string { return strings.Split(name, "_")[0] }
 	texts["i"] = func(uint8) string { return fmt.Sprint(in.Lane) }
 
-	b.Reset(f.NumBlocks())
+	b.Start(&b.Buffer, f, &b.layout)
+	b.Next = codegen.Label(f.Block(ssa.Entry).Succs[1].Block)
 	b.value, b.flags = v, flagState{}
 	r.emit(&b.emitter, r, in)
 	return sample{b.Finish("", 1, branchEncoder{}).Symbol.Bytes, b.expand(form, texts, size)}

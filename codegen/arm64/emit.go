@@ -12,9 +12,10 @@ import (
 type emitter struct {
 	assembler
 	codegen.Control
-	f     *ssa.Func
-	alloc *regalloc.Allocation
-	frame codegen.Frame
+	f      *ssa.Func
+	alloc  *regalloc.Allocation
+	frame  codegen.Frame
+	pushed []ssa.Reg
 
 	// The places of the result and operands of the instruction being emitted.
 	dst  ssa.Reg
@@ -33,15 +34,14 @@ const (
 func (e *emitter) function(f *ssa.Func, alloc *regalloc.Allocation, layout *codegen.Layout) *codegen.Code {
 	e.f, e.alloc, e.frame, e.exit = f, alloc, codegen.NewFrame(f, &registers, alloc), 0
 	e.Start(&e.Buffer, f, layout)
-	e.prologue()
-	open := e.FrameState()
+	e.planPushes()
 	for i, b := range layout.Order {
 		e.flags, e.lastAccess = flagState{}, pairable{}
 		if layout.Aligned(b) {
 			e.Align(loopAlign, maxLoopPad)
 		}
 		e.Enter(i)
-		e.SetFrameState(open)
+		e.enterFrame(b)
 		for _, v := range f.Block(b).Insts {
 			for _, move := range alloc.Before(v) {
 				e.move(move)
@@ -70,7 +70,7 @@ func (e *emitter) instruction(v ssa.Value) {
 	case ssa.OpJump:
 		e.goTo(e.Successor(in, 0))
 	case ssa.OpReturn:
-		e.leave()
+		e.leave(in.Block)
 	case ssa.OpTrap:
 		e.callTrap(codegen.TrapSymbol(uint8(in.Aux)))
 	default:

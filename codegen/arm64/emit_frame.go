@@ -12,16 +12,18 @@ import (
 // With more, all returns jump to one epilogue.
 const maxRepeatedEpilogue = 2
 
-// savedPairs appends what the prologue pushes, from the lowest address up. An odd
-// register has zr beside it, and a linked frame's record comes last.
-func (e *emitter) savedPairs(regs []ssa.Reg) []ssa.Reg {
-	if regs = slices.AppendSeq(regs, e.frame.Saved.All()); len(regs)%2 != 0 {
-		regs = append(regs, zr)
+// planPushes lists what the prologue pushes, from the lowest address up, and tells
+// unwinders. An odd register has zr beside it, and a linked frame's record comes last.
+func (e *emitter) planPushes() {
+	if e.pushed = slices.AppendSeq(e.pushed[:0], e.frame.Saved.All()); len(e.pushed)%2 != 0 {
+		e.pushed = append(e.pushed, zr)
 	}
 	if e.frame.Linked {
-		regs = append(regs, fp, lr)
+		e.pushed = append(e.pushed, fp, lr)
 	}
-	return regs
+	for i, r := range e.pushed[:e.frame.Saved.Len()] {
+		e.NoteSave(obj.Save{Reg: uint8(r), Offset: int16(8 * (i - len(e.pushed)))})
+	}
 }
 
 // push stores an even number of registers, with one move of the stack pointer.
@@ -49,24 +51,35 @@ func (a *assembler) pop(regs ...ssa.Reg) {
 }
 
 // reserved is what the prologue takes from the stack besides its pushes.
-func (e *emitter) reserved(pushed []ssa.Reg) int64 {
+func (e *emitter) reserved() int64 {
 	if !e.frame.Linked {
 		return 0
 	}
-	return int64(e.frame.Size) - 8*int64(len(pushed)-2)
+	return int64(e.frame.Size) - 8*int64(len(e.pushed)-2)
+}
+
+func (e *emitter) openState() obj.FrameState { return e.frame.OpenState(8 * int32(len(e.pushed))) }
+
+// enterFrame starts block b, with the prologue if that belongs there.
+func (e *emitter) enterFrame(b ssa.Block) {
+	switch {
+	case e.alloc.OpensFrame(e.f, b):
+		e.SetFrameState(obj.FrameState{})
+		e.prologue()
+	case e.alloc.HasFrame(b):
+		e.SetFrameState(e.openState())
+	default:
+		e.SetFrameState(obj.FrameState{})
+	}
 }
 
 func (e *emitter) prologue() {
-	pushed := e.savedPairs(make([]ssa.Reg, 0, 12))
-	e.push(pushed...)
+	e.push(e.pushed...)
 	if e.frame.Linked {
-		e.addImm(fp, sp, 8*int64(len(pushed)-2))
+		e.addImm(fp, sp, 8*int64(len(e.pushed)-2))
 	}
-	for i, r := range pushed[:e.frame.Saved.Len()] {
-		e.NoteSave(obj.Save{Reg: uint8(r), Offset: int16(8 * (i - len(pushed)))})
-	}
-	e.SetFrameState(e.frame.OpenState(8 * int32(len(pushed))))
-	reserved := e.reserved(pushed)
+	e.SetFrameState(e.openState())
+	reserved := e.reserved()
 	if pages := reserved / codegen.ProbeInterval; pages > 0 {
 		// Touch every page, so that the guard cannot be stepped over.
 		again := e.NewLabel()
@@ -80,18 +93,20 @@ func (e *emitter) prologue() {
 	e.addImm(sp, sp, -(reserved % codegen.ProbeInterval))
 }
 
-func (e *emitter) leave() {
-	if e.exit != 0 {
-		e.jump(always, e.exit)
-		return
+// leave returns from block b.
+func (e *emitter) leave(b ssa.Block) {
+	if e.alloc.HasFrame(b) {
+		if e.exit != 0 {
+			e.jump(always, e.exit)
+			return
+		}
+		if len(e.pushed) > 2*maxRepeatedEpilogue {
+			e.exit = e.NewLabel()
+			e.bind(e.exit)
+		}
+		e.addImm(sp, sp, e.reserved())
+		e.pop(e.pushed...)
 	}
-	pushed := e.savedPairs(make([]ssa.Reg, 0, 12))
-	if len(pushed) > 2*maxRepeatedEpilogue {
-		e.exit = e.NewLabel()
-		e.bind(e.exit)
-	}
-	e.addImm(sp, sp, e.reserved(pushed))
-	e.pop(pushed...)
 	e.SetFrameState(obj.FrameState{})
 	e.addImm(sp, sp, int64(e.frame.ParamBytes))
 	e.SetFrameState(obj.FrameState{Depth: -e.frame.ParamBytes})

@@ -1,14 +1,10 @@
 package compile
 
 import (
-	"errors"
 	"fmt"
 	"maps"
-	"runtime"
 	"slices"
 	"strings"
-
-	"github.com/ingot-wasm/ingot/codegen/obj"
 )
 
 // inlining is the name that disables it. It happens in the front end, so it is
@@ -63,21 +59,6 @@ func (c Config) disabledNames() []string {
 }
 
 func (c Config) inlines() bool { return c.Level > 0 && !c.Disabled[inlining] }
-
-var hostMachines = map[string]obj.Machine{"linux/amd64": obj.AMD64, "linux/arm64": obj.ARM64}
-
-// Runnable returns an error unless this host can execute what c produces.
-func (c Config) Runnable() error {
-	target, err := c.target()
-	if err != nil {
-		return &ConfigError{err}
-	}
-	if host := runtime.GOOS + "/" + runtime.GOARCH; hostMachines[host] != target.Machine() {
-		return fmt.Errorf("%w: the code needs Linux on the target's processor, and this is %s, which can only build it",
-			errors.ErrUnsupported, host)
-	}
-	return nil
-}
 
 // Set turns a list of names into a value for Config.Disabled.
 func Set(names []string) map[string]bool {

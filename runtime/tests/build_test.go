@@ -11,6 +11,8 @@ import (
 
 	"github.com/ingot-wasm/ingot/internal/compile"
 	"github.com/ingot-wasm/ingot/internal/exefile"
+	"github.com/ingot-wasm/ingot/internal/launch"
+	"github.com/ingot-wasm/ingot/internal/testenv"
 	"github.com/ingot-wasm/ingot/runtime/image"
 	"github.com/ingot-wasm/ingot/wasm"
 	"github.com/ingot-wasm/ingot/wasm/text"
@@ -31,9 +33,7 @@ func check(t testing.TB, err error) {
 // build compiles a module, in either format, and returns the executable's path.
 func build(t testing.TB, cfg compile.Config, source string, settings image.Settings) string {
 	t.Helper()
-	if err := cfg.Runnable(); err != nil {
-		t.Skip(err)
-	}
+	testenv.Runs(t, cfg.Target)
 	m, err := text.Load("test", []byte(source), wasm.Supported)
 	check(t, err)
 	executable, err := compile.Command(t.Context(), cfg, m, settings)
@@ -44,9 +44,23 @@ func build(t testing.TB, cfg compile.Config, source string, settings image.Setti
 }
 
 func command(t testing.TB, path string, args ...string) *exec.Cmd {
+	return commandFor(t, "", path, args...)
+}
+
+func commandFor(t testing.TB, target, path string, args ...string) *exec.Cmd {
 	ctx, cancel := context.WithTimeout(t.Context(), timeLimit)
 	t.Cleanup(cancel)
-	return exec.CommandContext(ctx, path, args...)
+	cmd, err := launch.Command(ctx, target, path, append([]string{path}, args...))
+	check(t, err)
+	return cmd
+}
+
+// runOn compiles a module for a target, and runs it.
+func runOn(t testing.TB, target, source string, settings image.Settings, args ...string) outcome {
+	t.Helper()
+	cfg := defaultConfig
+	cfg.Target = target
+	return run(t, commandFor(t, target, build(t, cfg, source, settings), args...))
 }
 
 // outcome is how a program ended. Its status is -1 if a signal killed it.

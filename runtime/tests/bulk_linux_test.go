@@ -3,22 +3,25 @@ package tests
 import (
 	"bytes"
 	"math/rand/v2"
-	"runtime"
 	"testing"
+
+	"github.com/ingot-wasm/ingot/internal/testenv"
 )
 
 // Each size class, and each side of its bounds, has code of its own.
-func TestCopyAndFill(t *testing.T) {
+func TestCopyAndFill(t *testing.T) { testenv.EachTarget(t, checkCopyAndFill) }
+
+func checkCopyAndFill(t *testing.T, target string) {
 	sizes := []int{383, 384, 385, 511, 512, 513, 1000, 4099, 16383, 16384, 20001}
 	for size := range 330 {
 		sizes = append(sizes, size)
 	}
 	cpus := []string{""}
-	if runtime.GOARCH == "amd64" {
+	if target == "linux/amd64" {
 		cpus = []string{"x86-64-v2", "x86-64-v3"}
 	}
 	for _, cpu := range cpus {
-		g := startGuest(t, guestOptions{cpu: cpu})
+		g := startGuest(t, guestOptions{target: target, cpu: cpu})
 		random := rand.NewChaCha8([32]byte{})
 		memory := g.bytes(buffer, memoryEnd-buffer)
 		noise, expected := make([]byte, len(memory)), make([]byte, len(memory))

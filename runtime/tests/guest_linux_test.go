@@ -101,7 +101,7 @@ func guestSource() string {
 }
 
 type guestOptions struct {
-	cpu           string
+	target, cpu   string
 	settings      image.Settings
 	args          []string
 	stdin, stdout *os.File
@@ -120,10 +120,10 @@ func startGuest(t *testing.T, options guestOptions) *guest {
 		*file = opened
 	}
 	cfg := defaultConfig
-	cfg.CPU = options.cpu
+	cfg.Target, cfg.CPU = options.target, options.cpu
 	options.settings.Dirs = []image.Dir{{Host: "root", Guest: "."}, {Host: "pipes"}}
 	path := build(t, cfg, guestSource(), options.settings)
-	g.cmd = command(t, path, options.args...)
+	g.cmd = commandFor(t, options.target, path, options.args...)
 	if options.shell != "" {
 		g.cmd = command(t, "/bin/sh", "-c", options.shell, path)
 	}

@@ -22,7 +22,9 @@ type suiteCase struct {
 	Stdout   *string
 }
 
-func TestWASITestsuite(t *testing.T) {
+func TestWASITestsuite(t *testing.T) { testenv.EachTarget(t, runWASITestsuite) }
+
+func runWASITestsuite(t *testing.T, target string) {
 	modules, err := filepath.Glob(filepath.Join(testenv.Shared(t, "wasi"), "*", "*.wasm"))
 	check(t, err)
 	if len(modules) != 72 {
@@ -47,7 +49,7 @@ func TestWASITestsuite(t *testing.T) {
 			}
 			source, err := os.ReadFile(module)
 			check(t, err)
-			got := run(t, command(t, build(t, defaultConfig, string(source), settings), want.Args...))
+			got := runOn(t, target, string(source), settings, want.Args...)
 			if got.status != want.ExitCode || want.Stdout != nil && got.stdout != *want.Stdout {
 				t.Errorf("exit status %d, want %d\nstdout: %s\nstderr: %s", got.status, want.ExitCode, got.stdout, got.stderr)
 			}

@@ -17,6 +17,7 @@ type libraryGrants struct {
 // libraryDir is C's PREFIX_dir.
 type libraryDir struct {
 	host, guest uintptr
+	readOnly    int32
 }
 
 func (g *libraryGrants) directories() []libraryDir { return unsafe.Slice(g.dirs, g.dirCount) }
@@ -111,6 +112,7 @@ func openSystem(m *abi.Library, imports *libraryImports) abi.Trap {
 			return abi.CodeBadGrant
 		}
 		d.inheriting, d.preopen = directoryRights|fileRights, stringAt(room.copyString(dirs[i].name()))
+		d.readOnly = dirs[i].readOnly != 0
 	}
 	return 0
 }

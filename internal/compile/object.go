@@ -148,6 +148,7 @@ func (o *objectBuild) encode(ctx context.Context) ([]byte, error) {
 			return nil, &InternalError{Pass: "link", Cause: err}
 		}
 	}
+	labelStackSwitches(symbols)
 	file, err := elf.Relocatable(o.object(symbols), o.globals)
 	if err != nil {
 		return nil, &InternalError{Pass: "link", Cause: err}

@@ -71,6 +71,18 @@ func (o *objectBuild) addRuntime(ctx context.Context) error {
 	return err
 }
 
+// labelStackSwitches names the two stubs that change stacks as gdb wants them.
+// Unless a frame has this name, gdb ends a backtrace where it lies below its callee's.
+func labelStackSwitches(symbols []*obj.Symbol) {
+	for i, s := range symbols {
+		if s.Name == "runtime.enterGuest" || s.Name == "runtime.callHost" {
+			labelled := *s
+			labelled.Label = "__morestack"
+			symbols[i] = &labelled
+		}
+	}
+}
+
 // uncheckedFrames is how many frames can reach below the stack's limit: the rest
 // of one that passed its check, a function that calls only the host, an import's
 // two wrappers, and where C calls back, an export's wrapper and that function again.

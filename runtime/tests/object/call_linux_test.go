@@ -45,6 +45,15 @@ func TestHugeFramesExhaustTheStack(t *testing.T) {
 	})
 }
 
+func TestLimitsApplyToEachInstance(t *testing.T) {
+	h := nativeHost(t)
+	h.options.MaxMemory, h.options.StackSize = 3<<16, 64<<20
+	h.objectFrom("roomy", "lib.wat")
+	h.options.BoundsChecks, h.options.StackSize = ingot.ExplicitChecks, 64<<10
+	h.objectFrom("tight", "lib.wat")
+	h.run("limits.c", "roomy.o", "tight.o")
+}
+
 func TestInstantiationCanTrap(t *testing.T) {
 	h := nativeHost(t)
 	h.object("data", []byte(`(module (memory 1) (data (i32.const 65535) "ab"))`))

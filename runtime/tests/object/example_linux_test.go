@@ -2,6 +2,7 @@ package object
 
 import (
 	"path/filepath"
+	"regexp"
 	"testing"
 
 	"github.com/ingot-wasm/ingot/internal/testenv"
@@ -43,5 +44,15 @@ recovered: runtime error: invalid memory address or nil pointer dereference
 `
 	if got := h.succeed("./a.out"); got != want {
 		t.Errorf("got:\n%swant:\n%s", got, want)
+	}
+}
+
+func TestBacktraceCrossesBothStacks(t *testing.T) {
+	h := nativeHost(t)
+	h.object("calc", h.read(h.example("calc/calc.wat")))
+	h.gcc(h.example("calc/main.c"), "calc.o")
+	got := h.succeed(testenv.Program(t, "gdb"), "-nx", "-batch", "-ex", "break report", "-ex", "run", "-ex", "backtrace", "./a.out")
+	if !regexp.MustCompile(`(?s)#0 .*report .* in sum .* in main `).MatchString(got) {
+		t.Errorf("the backtrace does not lead from report through sum to main:\n%s", got)
 	}
 }

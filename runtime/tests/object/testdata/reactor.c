@@ -1,6 +1,5 @@
 // The guest for wasi.c and leaks.c.
 #include <dirent.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,6 +27,8 @@ EXPORT(argument_bytes)(void) {
   __wasi_size_t count, size;
   return __wasi_args_sizes_get(&count, &size) ? -1 : (int)size;
 }
+
+EXPORT(create)(void) { return close(open("/data/new", O_WRONLY | O_CREAT)) || unlink("/data/new") ? -1 : 0; }
 
 // These two leave what they open for the instance to close.
 EXPORT(first_byte)(int escaping) {

@@ -26,6 +26,7 @@ int main(void) {
   RETURNS(10, reactor_argument_bytes, granted);
   RETURNS('f', reactor_first_byte, granted, 0);
   RETURNS(-1, reactor_first_byte, granted, 1);
+  RETURNS(0, reactor_create, granted);
   RETURNS(3, reactor_entries, granted);
   RETURNS(0, reactor_greet, granted);
   RETURNS(0, reactor_hang_up, granted);
@@ -40,6 +41,14 @@ int main(void) {
   EQUAL(reactor_quit(bare, 300, NULL), INGOT_TRAP_EXIT);
   EQUAL(reactor_exit_status(bare), 300);
   RETURNS(1, reactor_constructions, bare);
+
+  reactor_dir dirs[] = {{.host = ".", .guest = "/other"}, {.host = "granted", .guest = "/data", .read_only = 1}};
+  reactor_instance *reader;
+  OK(reactor_new(&(reactor_imports){.wasi = {.dirs = dirs, .dir_count = 2}}, &reader));
+  RETURNS('f', reactor_first_byte, reader, 0);
+  RETURNS(-1, reactor_create, reader);
+  RETURNS(3, reactor_entries, reader);
+  reactor_free(reader);
 
   dir.host = "absent";
   EQUAL(reactor_new(&imports, &failed), INGOT_ERROR_BAD_GRANT);

@@ -20,7 +20,7 @@ type framing struct {
 }
 
 const (
-	minFramelessShare = 0.1 // of calls
+	minFramelessShare = 0.2 // of calls
 	maxFramelessLoop  = 24  // instructions
 	maxCopiedReturn   = 6   // instructions
 	maxFrameOpenings  = 4

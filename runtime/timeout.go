@@ -39,5 +39,5 @@ func onAlarm(_ int32, _ *signalInfo, context *signalContext) {
 	warnNumber(settings.Timeout, 10)
 	warn(" ms\n")
 	warnBacktrace(&at)
-	exit(abi.ExitTimeout)
+	finish(abi.ExitTimeout)
 }

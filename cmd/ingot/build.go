@@ -18,7 +18,7 @@ import (
 var buildCommand = &command{
 	name:     "build",
 	operands: "MODULE [flags]",
-	summary:  "Compile a WASI command to an executable, or a library to an object file",
+	summary:  "Compile a module to an executable, or to an object file for C",
 	details: `
 MODULE is WebAssembly in the binary or the text format. The executable passes
 all its arguments to the guest and exits with the guest's status, or with 134
@@ -28,15 +28,16 @@ A relative directory is looked up when the executable starts.
 With --emit object, any module becomes a file to link into a C program, and a
 header beside it that ends in .h.
 
-Techniques:
+Techniques, for --disable:
 ` + wrapWords(compile.TechniqueNames()) + `
-Passes:
+Passes, for --disable and --print-after:
 ` + wrapWords(compile.PassNames()),
 	examples: `
 ingot build app.wasm && ./app
 ingot build app.wasm -o bin/app --dir data::/data --env LANG=C
 ingot build app.wasm --cpu x86-64-v2
-ingot build app.wasm --profile-generate && ./app && ingot build app.wasm --profile-use ingot.profile
+ingot build app.wasm --profile-generate && ./app
+ingot build app.wasm --profile-use ingot.profile
 ingot build calc.wasm --emit object -o calc.o && gcc main.c calc.o
 ingot build app.wat --print-after select --print-func main -o /dev/null`,
 	setup: func(flags *pflag.FlagSet) action {
@@ -95,6 +96,9 @@ func defaultOutput(input string) string {
 
 // checkOutput finds the likely mistakes before the user has waited for a build.
 func checkOutput(output, input string) error {
+	if output == "-" {
+		return usagef(`the output would be a file called "-"; name one with -o, which may be /dev/stdout`)
+	}
 	existing, err := os.Stat(output)
 	if err != nil {
 		if _, err := os.Stat(filepath.Dir(output)); err != nil {

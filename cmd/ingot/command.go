@@ -1,11 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 )
@@ -76,14 +79,29 @@ func (c *command) newFlags() (*pflag.FlagSet, action) {
 
 func (c *command) run(ctx context.Context, std streams, args []string) error {
 	flags, act := c.newFlags()
-	switch err := flags.Parse(args); {
-	case errors.Is(err, pflag.ErrHelp):
+	err := flags.Parse(args)
+	if errors.Is(err, pflag.ErrHelp) {
 		c.printHelp(std.out, flags)
 		return nil
-	case err != nil:
+	}
+	if err := cmp.Or(checkDashes(flags, args, err == nil), err); err != nil {
 		return usageError{err}
 	}
 	return act(ctx, std, flags.Args())
+}
+
+// checkDashes finds a long flag with one dash, as Go's own tools take them.
+// Otherwise -output=app would quietly mean -o utput=app.
+func checkDashes(flags *pflag.FlagSet, args []string, parsed bool) error {
+	for i, arg := range args {
+		name, _, _ := strings.Cut(strings.TrimPrefix(arg, "-"), "=")
+		isOperand := !strings.HasPrefix(arg, "-") || parsed && slices.Contains(flags.Args(), arg)
+		isValue := i > 0 && awaitingValue(flags, args[i-1]) != nil
+		if !isOperand && !isValue && flags.Lookup(name) != nil {
+			return fmt.Errorf("the flag -%s needs two dashes: --%s", name, name)
+		}
+	}
+	return nil
 }
 
 func unknownCommand(name string) error {

@@ -27,7 +27,10 @@ source <(ingot completion zsh)    # in ~/.zshrc, after compinit
 ingot completion fish >~/.config/fish/completions/ingot.fish`,
 	setup: func(*pflag.FlagSet) action {
 		return func(_ context.Context, std streams, operands []string) error {
-			if len(operands) != 1 || !slices.Contains(shells, operands[0]) {
+			if len(operands) == 0 {
+				return usagef("no shell; name one of %s", strings.Join(shells, ", "))
+			}
+			if len(operands) > 1 || !slices.Contains(shells, operands[0]) {
 				return usagef("completion takes one of %s, not %q", strings.Join(shells, ", "), strings.Join(operands, " "))
 			}
 			script, err := completionScripts.ReadFile("completion/ingot." + operands[0])

@@ -11,7 +11,7 @@ import (
 const helpWidth = 80
 
 func printOverview(w io.Writer) {
-	fmt.Fprint(w, `Ingot compiles WebAssembly to standalone Linux executables.
+	fmt.Fprint(w, `Ingot compiles WebAssembly to standalone Linux executables and object files.
 
 Usage:
   ingot COMMAND [flags] [ARG...]
@@ -35,11 +35,7 @@ func (c *command) printHelp(w io.Writer, flags *pflag.FlagSet) {
 	if c.details != "" {
 		fmt.Fprintf(w, "\n%s\n", strings.TrimSpace(c.details))
 	}
-	if flags.HasFlags() {
-		// pflag puts this after every switch, where it only distracts.
-		const values = "[=true|false]"
-		fmt.Fprintf(w, "\nFlags:\n%s", strings.ReplaceAll(flags.FlagUsagesWrapped(helpWidth), values, strings.Repeat(" ", len(values))))
-	}
+	printFlags(w, flags)
 	if c.examples != "" {
 		fmt.Fprintf(w, "\nExamples:\n  %s\n", strings.ReplaceAll(strings.TrimSpace(c.examples), "\n", "\n  "))
 	}
@@ -53,16 +49,5 @@ func commandNames() string {
 	return strings.Join(names, ", ")
 }
 
-// wrapWords lays out words in indented lines that fit the help's width.
-func wrapWords(words []string) string {
-	var text strings.Builder
-	line := " "
-	for _, word := range words {
-		if len(line)+1+len(word) > helpWidth {
-			text.WriteString(line + "\n")
-			line = " "
-		}
-		line += " " + word
-	}
-	return text.String() + line + "\n"
-}
+// wrapWords lays out a list in a command's details.
+func wrapWords(words []string) string { return wrap(words, 2) }

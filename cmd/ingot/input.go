@@ -18,7 +18,9 @@ func readModule(ctx context.Context, path string) ([]byte, error) {
 // mistake is refused without being read.
 func readInput(ctx context.Context, path, kind string) ([]byte, error) {
 	file, err := os.Open(path)
-	if err != nil {
+	if err != nil && path == "-" {
+		return nil, fmt.Errorf("%w; standard input is called /dev/stdin", err)
+	} else if err != nil {
 		return nil, err
 	}
 	defer file.Close() //nolint:errcheck // it was only read

@@ -49,6 +49,7 @@ ingot inspect app.wasm --func main -o main.html`,
 		flags.StringVarP(&f.output, "output", "o", "", "write to `FILE` (default standard output)")
 		flags.StringVar(&f.emit, "emit", "", "compile as for this `KIND` of output: executable or object (default executable, if the module can be one)")
 		flags.StringVar(&f.boundsChecks, "bounds-checks", boundsChecks[0], "`HOW` an object's memory is confined: "+strings.Join(boundsChecks, " or "))
+		flags.StringArrayVar(&f.profiles, "profile-use", nil, "optimise for the run that `FILE` recorded; may be repeated")
 		f.compile = addCompileFlags(flags)
 		for _, name := range wholeBuildFlags {
 			flags.Lookup(name).Hidden = true
@@ -67,6 +68,7 @@ type inspectFlags struct {
 	top                           int
 	function, show, after, output string
 	emit, boundsChecks            string
+	profiles                      []string
 }
 
 func (f *inspectFlags) run(ctx context.Context, std streams, operands []string) error {
@@ -82,7 +84,7 @@ func (f *inspectFlags) run(ctx context.Context, std streams, operands []string) 
 		return err
 	}
 	if f.output != "" {
-		if err := checkOutput(f.output, operands[0]); err != nil {
+		if err := cmp.Or(checkOutput(f.output, operands[0]), (&guideFlags{use: f.profiles}).checkOutput(f.output)); err != nil {
 			return err
 		}
 	}

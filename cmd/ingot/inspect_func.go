@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/ingot-wasm/ingot"
 	"github.com/ingot-wasm/ingot/internal/compile"
 	"github.com/ingot-wasm/ingot/internal/inspect"
+	"github.com/ingot-wasm/ingot/internal/profile"
 	"github.com/ingot-wasm/ingot/internal/terminal"
 	"github.com/ingot-wasm/ingot/wasm"
 	"github.com/ingot-wasm/ingot/wasm/text"
@@ -43,6 +45,9 @@ func (f *inspectFlags) showFunction(ctx context.Context, std streams, path strin
 	if err != nil {
 		return err
 	}
+	if cfg.Profile, err = f.readProfiles(ctx, data, m); err != nil {
+		return err
+	}
 	if f.emit == "" {
 		if f.emit = emitExecutable; f.set.Changed("bounds-checks") || compile.CheckCommand(m) != nil {
 			f.emit = emitObject
@@ -65,6 +70,25 @@ func (f *inspectFlags) showFunction(ctx context.Context, std streams, path strin
 		return err
 	}
 	return f.write(ctx, std, shown)
+}
+
+// readProfiles returns the sum of those in --profile-use, or nil.
+func (f *inspectFlags) readProfiles(ctx context.Context, module []byte, m *wasm.Module) (sum *profile.Profile, err error) {
+	for _, path := range f.profiles {
+		data, err := readInput(ctx, path, "profile")
+		if err != nil {
+			return nil, err
+		}
+		switch p, err := profile.Decode(data, sha256.Sum256(module), profile.NewLayout(m)); {
+		case err != nil:
+			return nil, fmt.Errorf("%s: %w", path, err)
+		case sum == nil:
+			sum = p
+		default:
+			sum.Add(p)
+		}
+	}
+	return sum, nil
 }
 
 func (f *inspectFlags) chooseView() error {
@@ -128,6 +152,9 @@ func (f *inspectFlags) settings(path string) string {
 	parts := []string{terminal.Printable(filepath.Base(path)), strings.TrimSpace(c.target + " " + c.cpu), fmt.Sprint("-O", c.level), f.emit}
 	if f.boundsChecks != string(ingot.GuardPages) {
 		parts = append(parts, f.boundsChecks+" bounds checks")
+	}
+	if len(f.profiles) > 0 {
+		parts = append(parts, "profile-guided")
 	}
 	if len(c.disable) > 0 {
 		parts = append(parts, "without "+strings.Join(c.disable, ", "))

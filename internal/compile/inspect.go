@@ -68,6 +68,9 @@ func (in *Inspector) Unit() *fromwasm.Unit { return in.unit }
 type Stage struct {
 	Pass string // the one that has just ended
 	Func *ssa.Func
+	// Source turns a Pos into an offset in the function's own body. Inlined code
+	// has that of the call that it replaced.
+	Source func(pos uint32) uint32
 	// These are set once registers are allocated.
 	Allocation *regalloc.Allocation
 	Allocator  *regalloc.Allocator
@@ -78,7 +81,8 @@ type Emitted struct {
 	*codegen.Code
 	Machine   obj.Machine
 	Landmarks codegen.Landmarks
-	Blocks    []ssa.Block // in address order
+	Blocks    []ssa.Block             // in address order
+	Source    func(pos uint32) uint32 // as in a Stage
 }
 
 // Compile compiles one of the unit's functions, and calls observe after each pass.
@@ -87,19 +91,26 @@ func (in *Inspector) Compile(fn fromwasm.Function, observe func(Stage)) (*Emitte
 	if err != nil {
 		return nil, err
 	}
+	w := &worker{pipeline: p}
+	source := func(pos uint32) uint32 {
+		offset, call := w.translator.Origin(pos)
+		for call != 0 {
+			offset, call = w.translator.Origin(call)
+		}
+		return offset
+	}
 	for i, pass := range p.passes {
 		p.passes[i].run = func(p *pipeline) {
 			pass.run(p)
-			p.fn.Observe(func() { observe(Stage{pass.name, p.fn, p.allocation, &p.allocator}) })
+			p.fn.Observe(func() { observe(Stage{pass.name, p.fn, source, p.allocation, &p.allocator}) })
 		}
 	}
 	recorder := &recordingBackend{Backend: p.backend}
 	p.backend = recorder
-	w := &worker{pipeline: p}
 	if err := w.compile(&job{symbol: fn.Symbol, label: fn.Label, unit: in.unit, function: fn}); err != nil {
 		return nil, err
 	}
-	return &Emitted{recorder.code, p.target.Machine(), p.backend.Landmarks(), p.layout.Order}, nil
+	return &Emitted{recorder.code, p.target.Machine(), p.backend.Landmarks(), p.layout.Order, source}, nil
 }
 
 // recordingBackend keeps the whole of the code, of which a job keeps only parts.

@@ -15,6 +15,9 @@ func decodeARM64(code []byte, at site) (string, int) {
 		return "", min(size, len(code))
 	}
 	text, reloc := strings.TrimSpace(arm64asm.GNUSyntax(inst)), at.reloc(size)
+	if inst.Op == arm64asm.FCMP && strings.HasSuffix(text, "#0") {
+		text += ".0" // as the manual has it
+	}
 	// Whatever an instruction refers to is its last operand.
 	head := text[:strings.LastIndexByte(text, ' ')+1]
 	if reloc != nil {

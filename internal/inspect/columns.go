@@ -3,8 +3,10 @@ package inspect
 import (
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
-	"sort"
+	"strconv"
+	"strings"
 
 	"github.com/ingot-wasm/ingot/internal/compile"
 	"github.com/ingot-wasm/ingot/internal/disasm"
@@ -67,7 +69,7 @@ func (s *Subject) irBlocks(stage compile.Stage) (blocks []page.Block) {
 // irLines shows an instruction, after the moves that allocation put before it.
 func (s *Subject) irLines(stage compile.Stage, v ssa.Value) (lines []page.Line) {
 	f, alloc, in := stage.Func, stage.Allocation, stage.Func.At(v)
-	line := page.Line{Text: f.Format(v), Pos: s.ownPos(in.Pos)}
+	line := page.Line{Text: f.Format(v), Pos: stage.Source(in.Pos)}
 	if in.Op == ssa.OpCall {
 		callee, _ := f.Symbol(in.Args[0])
 		line.Note = s.explain(callee)
@@ -77,11 +79,11 @@ func (s *Subject) irLines(stage compile.Stage, v ssa.Value) (lines []page.Line) 
 	}
 	machine := stage.Allocator.Machine
 	for _, move := range alloc.Before(v) {
-		lines = append(lines, page.Line{Text: move.Format(machine), Kind: kindOf(move)})
+		lines = append(lines, page.Line{Text: spellConstants(f, move.Format(machine)), Kind: kindOf(move)})
 	}
 	operands := alloc.Operands(f, v)
 	if len(operands) > 0 || alloc.Result(v) != regalloc.NoLoc {
-		line.Places = alloc.FormatPlaces(f, machine, v)
+		line.Places = spellConstants(f, alloc.FormatPlaces(f, machine, v))
 	}
 	if slices.ContainsFunc(operands, isSlot) {
 		line.Kind = page.Reload
@@ -89,17 +91,20 @@ func (s *Subject) irLines(stage compile.Stage, v ssa.Value) (lines []page.Line) 
 	return append(lines, line)
 }
 
-// ownPos returns the offset of an instruction in the function's own body that
-// pos stands for, or 0.
-func (s *Subject) ownPos(pos uint32) uint32 {
-	index, ok := s.function.Index()
-	if !ok {
-		return 0
-	}
-	if body := s.module.Funcs[index].Body; pos < body.Offset || int(pos-body.Offset) >= len(body.Code) {
-		return 0
-	}
-	return pos
+var computedPlace = regexp.MustCompile(`=v\d+`)
+
+// spellConstants replaces the numbers of constants, which appear nowhere else,
+// with their values.
+func spellConstants(f *ssa.Func, places string) string {
+	return computedPlace.ReplaceAllStringFunc(places, func(place string) string {
+		number, _ := strconv.Atoi(place[len("=v"):])
+		if v := ssa.Value(number); f.At(v).IsConst() {
+			constant, _, _ := strings.Cut(f.Format(v), " ")
+			constant, _, _ = strings.Cut(constant, ":")
+			return "=" + constant
+		}
+		return place
+	})
 }
 
 func isSlot(l regalloc.Loc) bool { return l.Kind() == regalloc.InSlot }
@@ -123,6 +128,10 @@ func (s *Subject) codeColumn(code *compile.Emitted, allocated []page.Block) page
 		block.Lines = nil
 		known["."+block.Name] = block
 	}
+	origins := make(map[uint32]uint32, len(code.Origins))
+	for _, origin := range code.Origins {
+		origins[origin.Offset] = code.Source(origin.Pos)
+	}
 	blocks := []page.Block{{}}
 	for _, line := range disassemble(code) {
 		for _, b := range line.Blocks {
@@ -131,10 +140,7 @@ func (s *Subject) codeColumn(code *compile.Emitted, allocated []page.Block) page
 		if line.Label != "" {
 			blocks = append(blocks, page.Block{Name: line.Label[1:], Label: true})
 		}
-		shown := page.Line{Text: line.Text, Address: fmt.Sprintf("%x", line.Offset), Note: s.explain(line.Symbol)}
-		if i := sort.Search(len(code.Origins), func(i int) bool { return code.Origins[i].Offset >= line.Offset }); i < len(code.Origins) && code.Origins[i].Offset == line.Offset {
-			shown.Pos = s.ownPos(code.Origins[i].Pos)
-		}
+		shown := page.Line{Text: line.Text, Address: fmt.Sprintf("%x", line.Offset), Note: s.explain(line.Symbol), Pos: origins[line.Offset]}
 		last := &blocks[len(blocks)-1]
 		last.Lines = append(last.Lines, shown)
 	}

@@ -100,13 +100,13 @@ function blockRow(block, name, stage) {
   return row;
 }
 
-/** @param {Line} line @param {Stage} stage @param {Set<string> | undefined} before */
-function lineRow(line, stage, before) {
+/** @param {Line} line @param {Stage} stage @param {boolean} changed */
+function lineRow(line, stage, changed) {
   const row = element("div", `line ${line.kind ?? ""}`);
   const pattern = stage.kind === "source" ? null : stage.kind === "code" ? labels : tokens;
   const text = linked(isMove(line) ? `${line.kind} ${line.text}` : line.text, "text", pattern);
   row.classList.toggle("move", isMove(line));
-  row.classList.toggle("changed", before !== undefined && !before.has(line.text));
+  row.classList.toggle("changed", changed);
   if (line.pos) row.dataset.pos = String(line.pos);
   const defined = pattern === tokens && /^v\d+/.exec(line.text);
   if (defined) row.dataset.defines = defined[0];
@@ -119,10 +119,12 @@ function lineRow(line, stage, before) {
 
 /** @param {Stage} stage */
 function listing(stage) {
-  const before = stage.before && new Set(linesOf(stage.before).map((line) => line.text));
+  /** @param {Block} block @param {Line} line */
+  const key = (block, line) => `${block.name} ${line.text}`;
+  const before = new Set(stage.before?.flatMap((block) => (block.lines ?? []).map((line) => key(block, line))));
   const rows = stage.blocks.flatMap((block) => [
     ...(block.name ? [blockRow(block, block.name, stage)] : []),
-    ...(block.lines ?? []).map((line) => lineRow(line, stage, before)),
+    ...(block.lines ?? []).map((line) => lineRow(line, stage, before.size > 0 && !before.has(key(block, line)))),
   ]);
   const node = element("div", "listing");
   node.tabIndex = 0;

@@ -23,7 +23,9 @@ var awkwardNames = []string{
 
 func TestAnyNameIsSafeAndDistinct(t *testing.T) {
 	h := nativeHost(t)
-	literal := func(name string) string { return `"` + strings.ReplaceAll(fmt.Sprintf("% x", " "+name)[2:], " ", `\`) + `"` }
+	literal := func(name string) string {
+		return `"` + strings.ReplaceAll(fmt.Sprintf("% x", " "+name)[2:], " ", `\`) + `"`
+	}
 	var source, host strings.Builder
 	source.WriteString(`(module (import "wasi_snapshot_preview1" "sched_yield" (func (result i32)))`)
 	for _, module := range awkwardNames {

@@ -43,7 +43,10 @@ func (fr *Frequencies) Probability(b Block, succ int) float32 {
 }
 
 // Edge returns how often a successor edge of b is taken.
-func (fr *Frequencies) Edge(b Block, succ int) float32 { return fr.block[b] * fr.Probability(b, succ) }
+func (fr *Frequencies) Edge(b Block, succ int) float32 {
+	// The conversion keeps an arm64 host from fusing the product with a caller's sum.
+	return float32(fr.block[b] * fr.Probability(b, succ))
+}
 
 // Pred returns how often a predecessor edge is taken.
 func (fr *Frequencies) Pred(e Edge) float32 { return fr.Edge(e.Block, int(e.Index)) }

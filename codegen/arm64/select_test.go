@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/ingot-wasm/ingot/internal/compile"
 	"github.com/ingot-wasm/ingot/internal/testenv"
@@ -28,7 +29,7 @@ func execute(t *testing.T, m *wasm.Module, level, rounds int) {
 	t.Helper()
 	testenv.Runs(t, target)
 	calls := compare.SeededCalls(m, 1, rounds)
-	opts := compare.Options{Config: compile.Config{Target: target, Level: level, Verify: true}}
+	opts := compare.Options{Config: compile.Config{Target: target, Level: level, Verify: true}, Timeout: 2 * time.Minute}
 	switch result, err := compare.Library(t.Context(), opts, m, calls); {
 	case err != nil:
 		t.Errorf("-O%d: %v", level, err)

@@ -41,7 +41,7 @@ func writeReport(out io.Writer, jobs []*job) error {
 		}
 		stats := j.report.stats
 		weight := float64(j.size) / stats.Instructions
-		size, spills, reloads, copies = size+float64(j.size), spills+weight*stats.Spills, reloads+weight*stats.Reloads, copies+weight*stats.Copies
+		size, spills, reloads, copies = size+float64(j.size), spills+float64(weight*stats.Spills), reloads+float64(weight*stats.Reloads), copies+float64(weight*stats.Copies)
 	}
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', tabwriter.AlignRight)
 	fmt.Fprintln(table, "stage\tseconds\tshare\t")

@@ -85,7 +85,7 @@ func (t *Translator) truncate(op ssa.Op, to ssa.Type, x ssa.Value) ssa.Value {
 	from := t.f.At(x).Type
 	below, above := -1.0, math.Ldexp(1, to.Bits())
 	if op == ssa.OpTruncS {
-		above /= 2
+		above = math.Ldexp(1, to.Bits()-1)
 		// One less than the least integer may round to it, where floats are sparse.
 		below = min(-above-1, math.Nextafter(-above, math.Inf(-1)))
 		if from == ssa.F32 {

@@ -11,11 +11,13 @@ import (
 	"github.com/ingot-wasm/ingot/debuginfo/source"
 )
 
-// Name is a function's name in three forms, all safe to print.
+// Name is a function's name in several forms, all safe to print.
 type Name struct {
 	Display string // demangled and qualified
 	Plain   string // as it was declared, if that is known
 	Mangled string // or empty
+	// Qualifiers are the namespaces and types around Plain, outermost first.
+	Qualifiers []string
 }
 
 const (
@@ -53,18 +55,33 @@ func newName(plain, mangled string) *Name {
 	if mangled == "" && isMangled(plain) {
 		plain, mangled = "", plain
 	}
-	display := plain
-	if mangled != "" {
-		if text, ok := demangled(mangled); ok {
-			display = text
-		} else if plain == "" {
-			display = mangled
+	name := &Name{Mangled: Printable(mangled)}
+	display, ok := demangled(mangled)
+	if !ok {
+		display = cmp.Or(plain, mangled)
+	} else if qualified, ok := demangled(mangled, demangle.NoParams); ok {
+		parts := splitQualified(Printable(qualified))
+		name.Qualifiers, plain = parts[:len(parts)-1], cmp.Or(plain, parts[len(parts)-1])
+	}
+	name.Display, name.Plain = Printable(display), Printable(cmp.Or(plain, display))
+	return name
+}
+
+// splitQualified cuts a name at each :: that is outside brackets.
+func splitQualified(name string) (parts []string) {
+	start, depth := 0, 0
+	// An operator comes last, and its brackets need not match.
+	for i := 0; i < len(name) && !strings.HasPrefix(name[start:], "operator"); i++ {
+		switch {
+		case strings.IndexByte("<([{", name[i]) >= 0:
+			depth++
+		case strings.IndexByte(">)]}", name[i]) >= 0:
+			depth--
+		case depth == 0 && i > start && strings.HasPrefix(name[i:], "::"):
+			parts, start = append(parts, name[start:i]), i+2
 		}
 	}
-	if plain == "" {
-		plain = display
-	}
-	return &Name{Display: Printable(display), Plain: Printable(plain), Mangled: Printable(mangled)}
+	return append(parts, name[start:])
 }
 
 func isMangled(name string) bool {
@@ -72,10 +89,10 @@ func isMangled(name string) bool {
 }
 
 // demangled handles C++ and both of Rust's schemes.
-func demangled(name string) (text string, ok bool) {
+func demangled(name string, options ...demangle.Option) (text string, ok bool) {
 	// The name is the module's, and is only shown: no fault in reading it may fail a build.
 	defer func() { _ = recover() }()
-	text, err := demangle.ToString(name, demangle.MaxLength(maxTextLog))
+	text, err := demangle.ToString(name, append(options, demangle.MaxLength(maxTextLog))...)
 	return text, err == nil
 }
 

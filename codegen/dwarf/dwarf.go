@@ -23,21 +23,27 @@ const (
 var unitSectionNames = [unitSections]string{".debug_info", ".debug_line", ".debug_rnglists", ".debug_aranges"}
 
 const (
-	frameSection  = ".debug_frame"
-	abbrevSection = ".debug_abbrev"
-	nameSection   = ".debug_str"
-	pathSection   = ".debug_line_str"
+	frameSection       = ".debug_frame"
+	loadedFrameSection = ".eh_frame"
+	frameIndexSection  = ".eh_frame_hdr"
+	abbrevSection      = ".debug_abbrev"
+	nameSection        = ".debug_str"
+	pathSection        = ".debug_line_str"
 
 	version     = 5
 	addressSize = 8
 )
 
-// Sections returns the debugging sections for the code among symbols. Units holds
-// those that have a source, by the symbol's name.
-func Sections(machine obj.Machine, symbols []*obj.Symbol, units map[string]*Unit) []*obj.Symbol {
-	frames := newFrameTable(machine)
+// AddTo gives an object the sections that describe its code. Units holds the
+// functions that have a source, by their symbols' names.
+//
+// An executable's unwind table is the loaded kind, which is all that perf reads.
+// That of a relocatable object is not, so that a C++ exception cannot pass
+// through the guest, and leave its instance in the middle of a call.
+func AddTo(o *obj.Object, units map[string]*Unit, executable bool) {
+	frames := newFrameTable(o.Machine, executable)
 	var joined joiner
-	for _, s := range symbols {
+	for _, s := range o.Symbols {
 		if s.Section != obj.Text || len(s.Bytes) == 0 {
 			continue
 		}
@@ -46,7 +52,11 @@ func Sections(machine obj.Machine, symbols []*obj.Symbol, units map[string]*Unit
 			joined.add(u)
 		}
 	}
-	return append(joined.sections(), frames.symbol(frameSection))
+	if o.Debug = joined.sections(); executable {
+		o.UnwindIndex, o.UnwindTable = frames.loadedSections()
+	} else {
+		o.Debug = append(o.Debug, frames.symbol(frameSection))
+	}
 }
 
 // writer builds a section, or a unit's part of one.
@@ -79,6 +89,12 @@ func (w *writer) sleb(n int64) {
 func (w *writer) address(symbol string) {
 	w.relocs = append(w.relocs, obj.Reloc{Target: symbol, Offset: uint32(len(w.bytes)), Kind: obj.Abs64})
 	w.u64(0)
+}
+
+// distanceTo refers to a place in a symbol by how far it is from the field.
+func (w *writer) distanceTo(symbol string, offset int) {
+	w.relocs = append(w.relocs, obj.Reloc{Target: symbol, Addend: int64(offset), Offset: uint32(len(w.bytes)), Kind: obj.Rel32})
+	w.u32(0)
 }
 
 // offsetIn refers to a place in a section. In a Unit, it counts from the unit's part.

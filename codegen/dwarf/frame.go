@@ -1,6 +1,7 @@
 package dwarf
 
 import (
+	"encoding/binary"
 	"math"
 
 	"github.com/ingot-wasm/ingot/codegen/obj"
@@ -57,20 +58,42 @@ func (r *registerSet) number(encoding uint8) byte {
 	return r.general[encoding]
 }
 
-// frameTable builds .debug_frame: one common entry, and then one for each function.
+// How the loaded table encodes a number: in 32 bits, and counting from where.
+const (
+	encodedCount     = 0x03
+	encodedFromField = 0x1b
+	encodedFromIndex = 0x3b
+)
+
+// frameTable builds an unwind table: one common entry, and then one for each function.
 type frameTable struct {
 	writer
 	regs *registerSet
+	// A loaded table has the form that the Linux Standard Base gives to .eh_frame.
+	loaded bool
+	index  writer
 }
 
-func newFrameTable(machine obj.Machine) *frameTable {
-	const commonEntryID, frameVersion, noAugmentation, codeUnit = math.MaxUint32, 3, 0, 1
-	t := &frameTable{regs: registerSets[machine]}
+func newFrameTable(machine obj.Machine, loaded bool) *frameTable {
+	const frameVersion, indexVersion, codeUnit = 1, 1, 1
+	t := &frameTable{regs: registerSets[machine], loaded: loaded}
 	start := t.beginLength()
-	t.u32(commonEntryID)
-	t.u8(frameVersion, noAugmentation, codeUnit)
+	if loaded {
+		t.u32(0)
+		t.u8(frameVersion, 'z', 'R', 0) // it says how addresses are encoded
+	} else {
+		t.u32(math.MaxUint32)
+		t.u8(frameVersion, 0)
+	}
+	t.u8(codeUnit)
 	t.sleb(-slotSize)
 	t.u8(t.regs.returnAddress)
+	if loaded {
+		t.u8(1, encodedFromField)
+		t.index.u8(indexVersion, encodedFromField, encodedCount, encodedFromIndex)
+		t.index.distanceTo(loadedFrameSection, 0)
+		t.index.u32(0) // the count
+	}
 	t.defineBase(obj.FrameState{})
 	for _, reg := range t.regs.preserved {
 		t.u8(cfaSameValue, reg)
@@ -91,9 +114,19 @@ func (t *frameTable) endEntry(start int) {
 
 func (t *frameTable) add(fn *obj.Symbol) {
 	start := t.beginLength()
-	t.offsetIn(frameSection, 0)
-	t.address(fn.Name)
-	t.u64(uint64(len(fn.Bytes)))
+	if t.loaded {
+		t.u32(uint32(start)) // back to the common entry
+		t.distanceTo(fn.Name, 0)
+		t.u32(uint32(len(fn.Bytes)))
+		t.u8(0) // no further data
+		// Adding a field's own offset makes it count from the start of the index.
+		t.index.distanceTo(fn.Name, len(t.index.bytes))
+		t.index.distanceTo(loadedFrameSection, start-4+len(t.index.bytes))
+	} else {
+		t.offsetIn(frameSection, 0)
+		t.address(fn.Name)
+		t.u64(uint64(len(fn.Bytes)))
+	}
 
 	var at obj.Step
 	// A function returns to its open frame after each epilogue, so that is remembered.
@@ -116,6 +149,15 @@ func (t *frameTable) add(fn *obj.Symbol) {
 		at = step
 	}
 	t.endEntry(start)
+}
+
+func (t *frameTable) loadedSections() (index, table *obj.Symbol) {
+	const countAt, headerSize, pairSize = 8, 12, 8
+	t.u32(0) // the end
+	binary.LittleEndian.PutUint32(t.index.bytes[countAt:], uint32((len(t.index.bytes)-headerSize)/pairSize))
+	index, table = t.index.symbol(frameIndexSection), t.symbol(loadedFrameSection)
+	index.Section, index.Align, table.Section, table.Align = obj.Text, 4, obj.Text, addressSize
+	return index, table
 }
 
 func (t *frameTable) advance(bytes uint32) {

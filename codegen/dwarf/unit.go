@@ -14,23 +14,27 @@ type Unit struct {
 	parts [unitSections]writer
 }
 
-// The kinds of entry. Each function has a second form, one higher, with a mangled name.
+// The kinds of entry. A function's name is in an abstract entry, within its
+// namespaces, and each copy of its code refers to that.
 const (
 	unitEntry = iota + 1
+	namespaceEntry
+	abstractEntry
+	mangledEntry // an abstractEntry with a mangled name as well
 	functionEntry
-	_
 	inlinedEntry
 )
 
 // Forms of attribute.
 const (
-	formAddress  = 0x01
-	formByte     = 0x0b
-	formName     = 0x0e // strp
-	formUnsigned = 0x0f
-	formOffset   = 0x17
-	formPresent  = 0x19
-	formPath     = 0x1f // line_strp
+	formAddress   = 0x01
+	formByte      = 0x0b
+	formName      = 0x0e // strp
+	formUnsigned  = 0x0f
+	formReference = 0x13 // in 32 bits, from the start of the unit
+	formOffset    = 0x17
+	formPresent   = 0x19
+	formPath      = 0x1f // line_strp
 )
 
 const (
@@ -56,16 +60,16 @@ func abbreviations() *obj.Symbol {
 		w.u8(0, 0)
 		code++
 	}
-	declareFunction := func(tag dwarf.Tag, attributes ...attribute) {
-		attributes = append(attributes, attribute{dwarf.AttrName, formName})
-		declare(tag, attributes...)
-		declare(tag, append(attributes, attribute{dwarf.AttrLinkageName, formName})...)
-	}
+	name, origin := attribute{dwarf.AttrName, formName}, attribute{dwarf.AttrAbstractOrigin, formReference}
+	abstract := []attribute{name, {dwarf.AttrExternal, formPresent}, {dwarf.AttrInline, formByte}}
 	start, size := attribute{dwarf.AttrLowpc, formAddress}, attribute{dwarf.AttrHighpc, formUnsigned}
 	declare(dwarf.TagCompileUnit, start, size, attribute{dwarf.AttrProducer, formName}, attribute{dwarf.AttrLanguage, formByte},
 		attribute{dwarf.AttrName, formPath}, attribute{dwarf.AttrStmtList, formOffset})
-	declareFunction(dwarf.TagSubprogram, start, size, attribute{dwarf.AttrExternal, formPresent})
-	declareFunction(dwarf.TagInlinedSubroutine, attribute{dwarf.AttrRanges, formOffset},
+	declare(dwarf.TagNamespace, name)
+	declare(dwarf.TagSubprogram, abstract...)
+	declare(dwarf.TagSubprogram, append(abstract, attribute{dwarf.AttrLinkageName, formName})...)
+	declare(dwarf.TagSubprogram, origin, start, size)
+	declare(dwarf.TagInlinedSubroutine, origin, attribute{dwarf.AttrRanges, formOffset},
 		attribute{dwarf.AttrCallFile, formUnsigned}, attribute{dwarf.AttrCallLine, formUnsigned})
 	w.u8(0)
 	return w.symbol(abbrevSection)
@@ -74,9 +78,10 @@ func abbreviations() *obj.Symbol {
 // unitWriter makes a Unit.
 type unitWriter struct {
 	*Unit
-	code  *obj.Symbol
-	fn    *debuginfo.Func
-	files fileTable
+	code     *obj.Symbol
+	fn       *debuginfo.Func
+	files    fileTable
+	abstract map[*debuginfo.Name]uint32 // where each name's entry is
 	// By frame: the calls inlined into it, and its code together with theirs.
 	children [][]int32
 	spans    [][]span
@@ -138,6 +143,7 @@ func (w *unitWriter) writeInfo() {
 	}
 	info.text(pathSection, w.files.paths[0])
 	info.offsetIn(unitSectionNames[lineSection], 0)
+	w.writeNames()
 	w.writeFrame(0)
 	info.u8(0)
 	info.endLength(start)
@@ -152,25 +158,48 @@ func (w *unitWriter) writeExtent() {
 	w.parts[infoSection].uleb(uint32(len(w.code.Bytes)))
 }
 
+func (w *unitWriter) writeNames() {
+	const inlined = 1
+	info := &w.parts[infoSection]
+	w.abstract = map[*debuginfo.Name]uint32{}
+	for _, frame := range w.fn.Frames {
+		name := frame.Name
+		if w.abstract[name] != 0 {
+			continue
+		}
+		for _, qualifier := range name.Qualifiers {
+			info.u8(namespaceEntry)
+			info.text(nameSection, qualifier)
+		}
+		w.abstract[name] = uint32(len(info.bytes))
+		if name.Mangled == "" {
+			info.u8(abstractEntry)
+		} else {
+			info.u8(mangledEntry)
+		}
+		info.text(nameSection, name.Plain)
+		if info.u8(inlined); name.Mangled != "" {
+			info.text(nameSection, name.Mangled)
+		}
+		for range 1 + len(name.Qualifiers) {
+			info.u8(0)
+		}
+	}
+}
+
 func (w *unitWriter) writeFrame(index int32) {
 	info, frame := &w.parts[infoSection], w.fn.Frames[index]
-	var mangled byte
-	if frame.Name.Mangled != "" {
-		mangled = 1
-	}
 	if index == 0 {
-		info.u8(functionEntry + mangled)
+		info.u8(functionEntry)
+		info.u32(w.abstract[frame.Name])
 		w.writeExtent()
 	} else {
-		info.u8(inlinedEntry + mangled)
+		info.u8(inlinedEntry)
+		info.u32(w.abstract[frame.Name])
 		info.offsetIn(unitSectionNames[rangeListSection], w.writeRangeList(w.spans[index]))
 		file, line := w.files.encode(frame.Call)
 		info.uleb(file)
 		info.uleb(line)
-	}
-	info.text(nameSection, frame.Name.Plain)
-	if mangled != 0 {
-		info.text(nameSection, frame.Name.Mangled)
 	}
 	for _, child := range w.children[index] {
 		w.writeFrame(child)

@@ -10,6 +10,33 @@ import (
 	"github.com/ingot-wasm/ingot/codegen/obj"
 )
 
+func unwindSections(o *obj.Object) []*obj.Symbol {
+	if o.UnwindIndex == nil {
+		return nil
+	}
+	return []*obj.Symbol{o.UnwindIndex, o.UnwindTable}
+}
+
+// addUnwindSections makes sections of the symbols from first on, which were placed
+// as the last of the code. Some profilers look for them only in the code's mapping.
+func (f *file) addUnwindSections(first int) {
+	l, text := f.layout, f.layout.sections[obj.Text]
+	for i := first; i < len(l.symbols); i++ {
+		s, address := l.symbols[i], l.address[i]
+		offset, size := text.offset+address-text.address, sizeOf(s)
+		f.addHeader(s.Name, elf.Section64{
+			Type: uint32(elf.SHT_PROGBITS), Flags: uint64(elf.SHF_ALLOC), Addr: address, Off: offset, Size: size, Addralign: uint64(s.Align),
+		}, nil)
+		if i == first {
+			f.headers[headerIndex(obj.Text)].Size = address - text.address
+			f.segments = append(f.segments, elf.Prog64{
+				Type: uint32(elf.PT_GNU_EH_FRAME), Flags: uint32(elf.PF_R),
+				Off: offset, Vaddr: address, Paddr: address, Filesz: size, Memsz: size, Align: uint64(s.Align),
+			})
+		}
+	}
+}
+
 // addDebugSections appends an executable's debugging sections. Their references
 // are filled in by the function returned, once the file is encoded.
 func (f *file) addDebugSections(sections []*obj.Symbol) (relocate func(out []byte) error) {

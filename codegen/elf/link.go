@@ -15,8 +15,8 @@ const (
 	loadAddress = 0x40_0000
 	// maxPageSize is the largest page that a supported kernel uses.
 	maxPageSize = 64 << 10
-	// maxSegments counts code, constants, variables and the stack's marker.
-	maxSegments = 4
+	// maxSegments counts code, constants, variables, the stack's marker and the unwind index.
+	maxSegments = 5
 )
 
 // Executable is a linked program.
@@ -54,7 +54,7 @@ func Link(o *obj.Object, entry string, limit uint64) (*Executable, error) {
 	if err != nil {
 		return nil, err
 	}
-	l, err := newLayout(&obj.Object{Machine: o.Machine, Symbols: islands.symbols})
+	l, err := newLayout(&obj.Object{Machine: o.Machine, Symbols: slices.Concat(islands.symbols, unwindSections(o))})
 	if err != nil {
 		return nil, err
 	}
@@ -69,11 +69,12 @@ func Link(o *obj.Object, entry string, limit uint64) (*Executable, error) {
 	}
 	var symbols *symbolTable
 	if !o.Stripped {
-		symbols = newSymbolTable(l, true)
+		symbols = newSymbolTable(l, len(islands.symbols), true)
 	}
 	f := newFile(l, symbols)
 	relocateDebug := f.addDebugSections(o.Debug)
 	f.segments = segments
+	f.addUnwindSections(len(islands.symbols))
 	out := f.encode(elf.ET_EXEC, l.address[start])
 	if err := cmp.Or(l.relocate(out), relocateDebug(out)); err != nil {
 		return nil, err

@@ -22,7 +22,7 @@ func Relocatable(o *obj.Object, exports []string) ([]byte, error) {
 		offset = e.offset + e.size
 	}
 
-	symbols := newSymbolTable(l, !o.Stripped)
+	symbols := newSymbolTable(l, len(l.symbols), !o.Stripped)
 	firstSectionSymbol := symbols.addSectionSymbols(o.Debug)
 	for _, name := range exports {
 		i, ok := l.index[name]

@@ -30,10 +30,11 @@ type symbolTable struct {
 	locals  uint32 // how many entries precede the first global one
 }
 
-func newSymbolTable(l *layout, named bool) *symbolTable {
+// newSymbolTable lists the first count symbols of a layout.
+func newSymbolTable(l *layout, count int, named bool) *symbolTable {
 	t := &symbolTable{entries: make([]byte, 0, (len(l.symbols)+1)*symbolSize)}
 	t.add("", elf.Sym64{})
-	for i, s := range l.symbols {
+	for i, s := range l.symbols[:count] {
 		var name string
 		if named {
 			name = printable(cmp.Or(s.Label, s.Name))

@@ -86,6 +86,9 @@ type Object struct {
 	// Debug holds sections that are not loaded, each named as its symbol is. They
 	// may refer to Symbols, and by Offset32 to each other.
 	Debug []*Symbol
+	// UnwindIndex and UnwindTable are sections that an executable loads after its
+	// code, each named as its symbol is. Both are set, or neither.
+	UnwindIndex, UnwindTable *Symbol
 	// Stripped leaves out of the symbol table all that linking does not need.
 	Stripped bool
 }

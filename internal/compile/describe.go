@@ -61,7 +61,7 @@ func (b *build) keepDescription(j *job) {
 func (b *build) object(symbols []*obj.Symbol) *obj.Object {
 	o := &obj.Object{Machine: b.tools.target.Machine(), Symbols: symbols, Stripped: b.cfg.Strip}
 	if !o.Stripped {
-		o.Debug = dwarf.Sections(o.Machine, symbols, b.units)
+		dwarf.AddTo(o, b.units, !b.cfg.PositionIndependent)
 	}
 	return o
 }

@@ -105,6 +105,7 @@ type guestOptions struct {
 	settings      image.Settings
 	args          []string
 	stdin, stdout *os.File
+	readOnly      bool   // for root
 	shell         string // a command that runs the guest as "$0"
 }
 
@@ -121,7 +122,7 @@ func startGuest(t *testing.T, options guestOptions) *guest {
 	}
 	cfg := defaultConfig
 	cfg.Target, cfg.CPU = options.target, options.cpu
-	options.settings.Dirs = []image.Dir{{Host: "root", Guest: "."}, {Host: "pipes"}}
+	options.settings.Dirs = []image.Dir{{Host: "root", Guest: ".", ReadOnly: options.readOnly}, {Host: "pipes"}}
 	path := build(t, cfg, guestSource(), options.settings)
 	g.cmd = commandFor(t, options.target, path, options.args...)
 	if options.shell != "" {

@@ -109,8 +109,8 @@ func (r *roundTrip) add(code *compile.Emitted) {
 			r.seen[form] = true
 			slot := fmt.Sprintf("slot%d", len(r.texts))
 			r.texts = append(r.texts, line.Text)
-			fmt.Fprintf(&r.asBytes, ".p2align 4, 0\n%s: %s\n", slot, strings.ReplaceAll(raw, "HERE", slot))
-			fmt.Fprintf(&r.asText, ".p2align 4, 0\n%s: %s\n", slot, strings.ReplaceAll(text, "HERE", slot))
+			fmt.Fprintf(&r.asBytes, ".p2align 4, 0xcc\n%s: %s\n", slot, strings.ReplaceAll(raw, "HERE", slot))
+			fmt.Fprintf(&r.asText, ".p2align 4, 0xcc\n%s: %s\n", slot, strings.ReplaceAll(text, "HERE", slot))
 		}
 	}
 }
@@ -146,7 +146,7 @@ var (
 	slotHeading = regexp.MustCompile(`(?m)^<slot\d+>:\n`)
 	firstInst   = regexp.MustCompile(`^.*(\n.*R_(X86_64|AARCH64)_.*)?`)
 	comment     = regexp.MustCompile(`(?m)\s+(# |// ).*$`)
-	shiftByOne  = regexp.MustCompile(`^((?:sh[lr]|sar|ro[lr])[bwlq] )\$0x1, `) // has two encodings
+	shiftByOne  = regexp.MustCompile(`^((?:sh[lr]|sar|ro[lr])[bwlq] )\$0x1, `)
 	// These relocations give the same bytes in an executable.
 	alike = strings.NewReplacer("R_X86_64_PLT32", "R_X86_64_PC32", "R_X86_64_32S", "R_X86_64_32")
 )
@@ -165,14 +165,25 @@ func (r *roundTrip) readBack(source string) (slots []string) {
 		if !strings.HasPrefix(r.texts[i], ".") {
 			slot = firstInst.FindString(slot) // the padding's length may differ
 		}
-		words := strings.Fields(alike.Replace(comment.ReplaceAllString(slot, "")))
-		if strings.HasPrefix(words[0], "xchg") {
-			words[1] = strings.TrimSuffix(words[1], ",")
-			slices.Sort(words[1:])
-		}
-		slots = append(slots, shiftByOne.ReplaceAllString(strings.Join(words, " "), "$1"))
+		slots = append(slots, canonical(slot))
 	}
 	return slots
+}
+
+// canonical gives one spelling to an x86 instruction that has two encodings,
+// since LLVM need not choose the one that we did.
+func canonical(inst string) string {
+	words := strings.Fields(alike.Replace(comment.ReplaceAllString(inst, "")))
+	var immediate int
+	if strings.HasPrefix(words[0], "xchg") {
+		words[1] = strings.TrimSuffix(words[1], ",")
+		slices.Sort(words[1:])
+	} else if strings.HasSuffix(words[0], "w") && len(words) > 1 {
+		if _, err := fmt.Sscanf(words[1], "$%v,", &immediate); err == nil {
+			words[1] = fmt.Sprintf("$%#x,", uint16(immediate))
+		}
+	}
+	return shiftByOne.ReplaceAllString(strings.Join(words, " "), "$1")
 }
 
 func TestCodeIsThatOfABuild(t *testing.T) {

@@ -7,6 +7,9 @@ import (
 	"github.com/ingot-wasm/ingot/wasm"
 )
 
+// maxListingIndent suits a narrow column.
+const maxListingIndent = 8
+
 // Listing yields a function's instructions as indented text, each with its
 // offset in the module.
 func Listing(m *wasm.Module, function uint32) iter.Seq2[uint32, string] {
@@ -16,7 +19,7 @@ func Listing(m *wasm.Module, function uint32) iter.Seq2[uint32, string] {
 			if in.Op == wasm.OpEnd || in.Op == wasm.OpElse {
 				depth = max(depth-1, 0)
 			}
-			if !yield(in.Offset, strings.Repeat(" ", min(depth, maxIndent))+line) {
+			if !yield(in.Offset, strings.Repeat(" ", min(depth, maxListingIndent))+line) {
 				return
 			}
 			if in.Op == wasm.OpElse || in.Op.Info().Imm == wasm.ImmBlock {

@@ -14,8 +14,9 @@ const labels = /\.(b\d+|L[\da-f]+)\b/g;
 
 const main = /** @type {HTMLElement} */ (document.getElementById("columns"));
 const stages = readStages();
-/** What is being followed: a value's, block's or slot's name, and an offset in the module. */
-let following = { name: "", pos: "" };
+/** What is being followed: a value's, block's or slot's name, an offset in the module, and the block around it. */
+const nothing = { name: "", pos: "", block: "" };
+let following = nothing;
 
 /** @returns {Stage[]} */
 function readStages() {
@@ -124,7 +125,11 @@ function listing(stage) {
   const before = new Set(stage.before?.flatMap((block) => (block.lines ?? []).map((line) => key(block, line))));
   const rows = stage.blocks.flatMap((block) => [
     ...(block.name ? [blockRow(block, block.name, stage)] : []),
-    ...(block.lines ?? []).map((line) => lineRow(line, stage, before.size > 0 && !before.has(key(block, line)))),
+    ...(block.lines ?? []).map((line) => {
+      const row = lineRow(line, stage, before.size > 0 && !before.has(key(block, line)));
+      if (block.name) row.dataset.block = block.name;
+      return row;
+    }),
   ]);
   const node = element("div", "listing");
   node.tabIndex = 0;
@@ -136,14 +141,14 @@ function listing(stage) {
   return node;
 }
 
-/** @param {Element | null | undefined} row */
+/** Scrolls a row's own listing, and not the columns, to it. @param {Element | null | undefined} row */
 function reveal(row) {
   const list = row?.closest(".listing");
-  if (!row || !list) return;
-  // The columns stay where they are, though scrollIntoView would move them too.
-  const left = main.scrollLeft;
-  row.scrollIntoView({ block: "center" });
-  main.scrollLeft = left;
+  const chunk = row?.closest(".chunk");
+  if (!row || !list || !chunk) return;
+  // Until they are laid out, chunks have only estimated heights, and the row would drift.
+  for (const near of [chunk.previousElementSibling, chunk, chunk.nextElementSibling]) near?.classList.add("laid-out");
+  list.scrollTop += row.getBoundingClientRect().top - list.getBoundingClientRect().top - list.clientHeight / 2;
 }
 
 /** Marks and shows the row after the one marked last. @param {HTMLElement} list @param {string} selector */
@@ -209,12 +214,14 @@ function mark(column, scroll) {
   const related = column.querySelectorAll(`[data-pos="${following.pos}"]`);
   for (const node of named) node.classList.add("chosen");
   for (const node of related) node.classList.add("related");
-  if (scroll) reveal(column.querySelector(`[data-defines="${following.name}"]`) ?? related[0] ?? named[0]);
+  /** @param {string} name */
+  const definition = (name) => column.querySelector(`[data-defines="${name}"]`);
+  if (scroll) reveal(definition(following.name) ?? related[0] ?? named[0] ?? definition(following.block));
 }
 
-/** @param {string} name @param {string} pos @param {Element | null} still the column that keeps its place */
-function follow(name, pos, still) {
-  following = { name, pos };
+/** @param {typeof nothing} what @param {Element | null} still the column that keeps its place */
+function follow(what, still) {
+  following = what;
   for (const column of main.children) mark(column, column !== still);
 }
 
@@ -228,7 +235,8 @@ function onClick(event) {
   const definition = /** @type {HTMLElement | null | undefined} */ (column?.querySelector(`[data-defines="${name}"]`));
   // A second click on a name goes to its definition in the same column.
   const again = name !== "" && name === following.name;
-  follow(name, (name ? definition : row)?.dataset.pos ?? "", again ? null : column);
+  const { pos = "", block = "" } = (name ? definition : row)?.dataset ?? {};
+  follow({ name, pos, block }, again ? null : column);
 }
 
 /** Shows the stages that the address names, so that a view can be bookmarked. */
@@ -269,6 +277,6 @@ for (const stage of stages) {
   document.getElementById("stages")?.append(stage.button);
 }
 main.addEventListener("click", onClick);
-addEventListener("keydown", (event) => event.key === "Escape" && follow("", "", null));
+addEventListener("keydown", (event) => event.key === "Escape" && follow(nothing, null));
 addEventListener("hashchange", show);
 show();

@@ -92,8 +92,9 @@ func (vs *variables) resolve(f *Func) {
 			continue
 		}
 		r.Variable(v.typ)
+		r.scope = vs.scope(v, r.dom, reachable)
 		for i := v.lastWrite; i != 0; i = vs.events[i].next {
-			if write := vs.events[i]; reachable[write.block] != 0 {
+			if write := vs.events[i]; reachable[write.block] != 0 && r.dom.Dominates(r.scope, write.block) {
 				r.Define(write.block, write.value)
 			}
 		}
@@ -103,6 +104,24 @@ func (vs *variables) resolve(f *Func) {
 			}
 		}
 	}
+}
+
+// scope returns the deepest block that writes v and is above all its reads, or
+// else the entry. Nothing outside the blocks that it dominates matters to v.
+func (vs *variables) scope(v variable, dom *Dominators, reachable []int32) Block {
+	var aboveReads Block
+	for i := v.lastRead; i != 0; i = vs.events[i].next {
+		if b := vs.events[i].block; reachable[b] != 0 {
+			aboveReads = dom.Common(aboveReads, max(dom.Parent(b), Entry))
+		}
+	}
+	scope := Entry
+	for i := v.lastWrite; i != 0 && aboveReads != 0; i = vs.events[i].next {
+		if b := vs.events[i].block; reachable[b] != 0 && dom.Depth(b) > dom.Depth(scope) && dom.Dominates(b, aboveReads) {
+			scope = b
+		}
+	}
+	return scope
 }
 
 // Reaching finds which definition of a variable reaches a block, and makes the
@@ -115,6 +134,7 @@ type Reaching struct {
 	frontier frontierIndex
 
 	typ     Type
+	scope   Block // phis are needed only below it
 	stamp   int32
 	solved  bool
 	states  []reachState // by block
@@ -146,7 +166,7 @@ func (r *Reaching) Start(f *Func) {
 
 // Variable starts on a new variable, which is zero where nothing defines it.
 func (r *Reaching) Variable(t Type) {
-	r.typ, r.solved, r.points = t, false, r.points[:0]
+	r.typ, r.scope, r.solved, r.points = t, Entry, false, r.points[:0]
 	r.stamp++
 }
 
@@ -185,7 +205,9 @@ func (r *Reaching) solve() {
 	r.solved = true
 	for i := 0; i < len(r.points); i++ {
 		for _, join := range r.frontier.take(r.dom, r.points[i]) {
-			r.point(join).merges = true
+			if r.dom.Depth(join) > r.dom.Depth(r.scope) {
+				r.point(join).merges = true
+			}
 		}
 	}
 	r.frontier.restore()

@@ -23,6 +23,9 @@ const (
 	MaxLocals     = 100_000   // in one function, besides its parameters
 	MaxNesting    = 1_000_000 // blocks open at once
 	MaxOperands   = 1_000_000 // values on the operand stack at once
+	// MaxCallValues bounds the arguments and results of all of a function's
+	// calls. Each costs memory to compile, and two bytes can pass thousands.
+	MaxCallValues = 4_000_000
 )
 
 // LimitError reports that there are n of what, a plural, where at most limit

@@ -58,6 +58,12 @@ var limitCases = []struct {
 	{"values on the operand stack", MaxOperands, true, func(n int) []byte {
 		return bodyBinary(strings.Repeat("\x41\x00", n) + "\x00")
 	}},
+	{"arguments and results of calls", MaxCallValues, true, func(n int) []byte {
+		m := &Module{Types: []FuncType{{Params: slices.Repeat([]ValType{I32}, MaxParams)}, {Params: []ValType{I32}}}}
+		code := "\x00" + strings.Repeat("\x10\x00", n/MaxParams) + strings.Repeat("\x10\x01", n%MaxParams) + "\x0b"
+		m.Funcs = []Func{{Type: 0, Body: Expr{Code: []byte(code)}}, {Type: 1, Body: Expr{Code: []byte{0x0b}}}}
+		return Encode(m)
+	}},
 }
 
 func TestLimits(t *testing.T) {

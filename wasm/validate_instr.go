@@ -34,7 +34,7 @@ func (v *exprValidator) instruction() {
 		v.pop(m.Globals[in.Index].Type)
 	case OpCall:
 		if v.exists("function", in.Index, len(m.Funcs)) {
-			v.apply(&m.Types[m.Funcs[in.Index].Type])
+			v.call(&m.Types[m.Funcs[in.Index].Type])
 		}
 	case OpCallIndirect:
 		v.callIndirect()
@@ -78,6 +78,13 @@ func (v *exprValidator) instruction() {
 func (v *exprValidator) apply(t *FuncType) {
 	v.pop(t.Params...)
 	v.pushAll(t.Results)
+}
+
+func (v *exprValidator) call(t *FuncType) {
+	if v.callValues += len(t.Params) + len(t.Results); v.callValues > MaxCallValues {
+		v.fail(v.in.Offset, LimitError("arguments and results of calls", int64(v.callValues), MaxCallValues))
+	}
+	v.apply(t)
 }
 
 func (v *exprValidator) control() {
@@ -154,7 +161,7 @@ func (v *exprValidator) callIndirect() {
 		v.mismatch("table %d holds %s, want funcref", in.Index2, t)
 	}
 	v.pop(I32)
-	v.apply(&m.Types[in.Index])
+	v.call(&m.Types[in.Index])
 }
 
 func (v *exprValidator) untypedSelect() {

@@ -18,6 +18,8 @@ type exprValidator struct {
 	frames   []frame
 	floor    int // the innermost frame's height
 
+	callValues int // passed and returned so far
+
 	// A few bytes can declare very many locals. So that the work stays in
 	// proportion to the code, only the first are spelled out in nearLocals; the
 	// rest are searched for in localRuns.
@@ -69,7 +71,7 @@ func (v *exprValidator) function(f *Func) *Error {
 
 func (v *exprValidator) begin(x Expr, results []ValType) {
 	v.Reader = NewReader(x)
-	v.operands, v.floor = v.operands[:0], 0
+	v.operands, v.floor, v.callValues = v.operands[:0], 0, 0
 	v.frames = append(v.frames[:0], frame{FuncType: FuncType{Results: results}, op: OpBlock})
 }
 

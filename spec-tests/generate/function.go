@@ -87,6 +87,9 @@ func (f *function) body() string {
 		}
 		f.locals = append(f.locals, v)
 	}
+	if !f.resumable && f.chance(20) {
+		code = append([]string{f.earlyReturn()}, code...)
+	}
 	var statements []string
 	f.labels = []label{{name: "$body"}}
 	if f.resumable {

@@ -39,6 +39,8 @@ func init() { // not an initialiser, since the kinds refer back to the list
 		{5, (*function).loop},
 		{1, (*function).invariantTrap},
 		{2, (*function).dispatch},
+		{1, (*function).relay},
+		{1, (*function).subtractFrom},
 	}
 }
 

@@ -51,6 +51,8 @@ var passes = []pass{
 	{"rotate", 2, nil, optimise((*opt.Optimizer).RotateLoops)},
 	// Patterns are matched within a block, so operands should be near their users.
 	{"move", 2, []string{codeMotion}, optimise((*opt.Optimizer).MoveCode)},
+	// Nothing may merge the copies again before they are folded into addresses.
+	{"offsets", 2, nil, optimise((*opt.Optimizer).RepeatOffsets)},
 	{"select", 0, nil, func(p *pipeline) { p.backend.Select(p.fn) }},
 	// Selection makes constants and parts of addresses, again for each use.
 	{"machine-move", 2, []string{machineSSA, codeMotion}, optimise((*opt.Optimizer).MoveCode)},

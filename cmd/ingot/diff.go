@@ -128,6 +128,9 @@ func (d *diffFlags) compareCommand(ctx context.Context, std streams, path string
 		inv.Env = append(os.Environ(), inv.Env...)
 	}
 	for _, dir := range d.grants.dirs {
+		if dir.ReadOnly {
+			return usagef("diff cannot grant %s read-only; each engine gets a copy of it, so the original is safe", dir.Host)
+		}
 		inv.Dirs = append(inv.Dirs, image.Dir(dir))
 	}
 	if file, ok := std.in.(*os.File); ok {

@@ -46,6 +46,7 @@ func TestBadLimits(t *testing.T) {
 		s.ingot("build", s.hello(), flag).says(exitUsage, phrase)
 	}
 	s.ingot("build", s.hello(), "--emit", "object", "--timeout", "1s").says(exitUsage, "cannot have a timeout")
+	s.ingot("diff", "--dir", ".:ro", s.hello()).says(exitUsage, "cannot grant . read-only")
 }
 
 func TestReadOnlySuffix(t *testing.T) {

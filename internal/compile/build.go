@@ -25,6 +25,8 @@ type build struct {
 	defined map[string]*obj.Symbol
 	places  map[string]*image.Places // has an entry for each guest function
 	units   map[string]*dwarf.Unit
+	// interruptible is set if the guest has a time limit.
+	interruptible bool
 	// largestFrame is in bytes, among the guest's position-independent functions.
 	largestFrame int32
 }
@@ -54,6 +56,7 @@ func (b *build) addUnits(ctx context.Context, units ...*fromwasm.Unit) error {
 		sources := b.readSources(u)
 		for _, fn := range u.Funcs() {
 			j := &job{symbol: fn.Symbol, label: cmp.Or(fn.Label, fn.Symbol), size: fn.Size, unit: u, function: fn, sources: sources}
+			j.interruptible = b.interruptible
 			if b.cfg.PrintFunc == "" || b.cfg.PrintFunc == j.label || b.cfg.PrintFunc == j.symbol {
 				b.print(j)
 			}

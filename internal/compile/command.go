@@ -25,6 +25,7 @@ func Command(ctx context.Context, cfg Config, m *wasm.Module, settings image.Set
 		if err := settings.FitLimits(m); err != nil {
 			return &ConfigError{err}
 		}
+		b.interruptible = settings.Timeout != 0
 		unit := b.commandUnit(m)
 		if err := b.addUnits(ctx, unit); err != nil {
 			return err

@@ -19,6 +19,7 @@ type job struct {
 	unit          *fromwasm.Unit
 	function      fromwasm.Function
 	sources       *source.Map // of the unit, or nil
+	interruptible bool        // a backtrace may start at any instruction
 	runtime       *fromgo.Program
 
 	// printAfter names the pass whose result goes to dump, if any.
@@ -58,7 +59,7 @@ func (w *worker) compile(j *job) (err error) {
 	p.fn.Reset(j.symbol)
 	if j.unit != nil {
 		w.translator.Translate(j.unit, j.function, p.fn)
-		p.fn.HasLines = j.sources != nil
+		p.fn.HasLines = j.sources != nil || j.interruptible
 	} else {
 		err = j.runtime.Translate(j.symbol, p.fn)
 	}

@@ -2,6 +2,7 @@ package image
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/ingot-wasm/ingot/codegen/obj"
 	"github.com/ingot-wasm/ingot/debuginfo"
@@ -76,6 +77,8 @@ const (
 	sizeofCodeMap   = 8
 	sizeofCodeEntry = 8
 	wordSize        = 8
+	// roomPerString is a guess, to save copying a large table as it grows.
+	roomPerString = 48
 )
 
 // CodeMap encodes abi.CodeMapSymbol for the code among an executable's symbols,
@@ -85,19 +88,22 @@ const (
 func CodeMap(machine obj.Machine, symbols []*obj.Symbol, guest map[string]*Places, stripped bool) *obj.Symbol {
 	var code []*obj.Symbol
 	var last *obj.Symbol
-	wasGuest := false
+	wasGuest, room := false, 0
 	for _, s := range symbols {
 		if s.Section != obj.Text {
 			continue
 		}
-		_, isGuest := guest[s.Name]
+		places, isGuest := guest[s.Name]
+		if places != nil {
+			room += len(places.tables) + roomPerString*len(places.strings)
+		}
 		if !stripped || isGuest != wasGuest {
 			code = append(code, s)
 		}
 		last, wasGuest = s, isGuest
 	}
 
-	w := codeMapWriter{data: make([]byte, sizeofCodeMap+sizeofCodeEntry*(len(code)+1))}
+	w := codeMapWriter{data: slices.Grow(make([]byte, sizeofCodeMap+sizeofCodeEntry*(len(code)+1)), room)}
 	binary.LittleEndian.PutUint32(w.data, abi.Version)
 	binary.LittleEndian.PutUint32(w.data[4:], uint32(len(code)+1))
 	for _, s := range code {

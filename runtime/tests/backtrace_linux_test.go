@@ -96,7 +96,9 @@ func TestTimeoutFindsTheGuest(t *testing.T) {
 				(func $a (param i32)
 					(drop (call $write (i32.const 1) (i32.const 0) (i32.const 1) (i32.const 8)))
 					(call_indirect (param i32) (i32.const 0) (i32.const 1)))
-				(func $b (param i32) `+body+`))`, image.Settings{Timeout: time.Hour}))
+				(func $b (param i32) (call $finished) (call $inlined))
+				(func $finished (i32.store (i32.const 200) (i32.const 0)))
+				(func $inlined `+body+`))`, image.Settings{Timeout: time.Hour}))
 			var stderr strings.Builder
 			cmd.Stderr = &stderr
 			stdout, err := cmd.StdoutPipe()
@@ -108,7 +110,7 @@ func TestTimeoutFindsTheGuest(t *testing.T) {
 			check(t, cmd.Process.Signal(syscall.SIGALRM))
 			_ = cmd.Wait() // the status says more
 			outcome{cmd.ProcessState.ExitCode(), "", stderr.String()}.
-				reports(t, abi.ExitTimeout, "wasm timeout: still running after 3600000 ms in b in a in main")
+				reports(t, abi.ExitTimeout, "wasm timeout: still running after 3600000 ms in inlined in b in a in main")
 		}
 	})
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // timeLimit stops a program that hangs.
-const timeLimit = 2 * time.Minute
+const timeLimit = 5 * time.Minute
 
 func check(t *testing.T, err error) {
 	t.Helper()

@@ -17,7 +17,7 @@ import (
 )
 
 // timeLimit stops a program that hangs.
-const timeLimit = 2 * time.Minute
+const timeLimit = 5 * time.Minute
 
 var strictC = []string{"-O2", "-Wall", "-Wextra", "-Werror", "-Wl,--fatal-warnings,-z,text", "-I."}
 

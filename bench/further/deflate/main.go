@@ -39,5 +39,5 @@ func main() {
 		must(io.Copy(digest, flate.NewReader(bytes.NewReader(packed.Bytes()))))
 	}
 
-	fmt.Println(size, len(counts), numbers[1000], digest.Sum(nil))
+	fmt.Printf("%d %d %d %x\n", size, len(counts), numbers[1000], digest.Sum(nil))
 }

@@ -12,6 +12,9 @@ import (
 // not define becomes an import, which must be a function if the reference is
 // relative.
 func Relocatable(o *obj.Object, exports []string) ([]byte, error) {
+	if _, err := shortCallCode(o); err != nil {
+		return nil, err
+	}
 	l, err := newLayout(o)
 	if err != nil {
 		return nil, err

@@ -44,16 +44,24 @@ func paddedSize(s *obj.Symbol) uint64 {
 	return sizeOf(s) + max(uint64(s.Align), machines[obj.ARM64].minAlign)
 }
 
-// addIslands returns the symbols of o, with islands if its code is too long to do without.
-func addIslands(o *obj.Object) (*islands, error) {
-	var total uint64
+// shortCallCode returns the size of the code in o whose calls have a limited reach.
+func shortCallCode(o *obj.Object) (total uint64, err error) {
 	for _, s := range o.Symbols {
 		if s.Section == obj.Text && o.Machine == obj.ARM64 {
 			if sizeOf(s) > maxGroupSize {
-				return nil, &FuncSizeError{Name: cmp.Or(s.Label, s.Name), Size: sizeOf(s), Limit: maxGroupSize}
+				return 0, &FuncSizeError{Name: cmp.Or(s.Label, s.Name), Size: sizeOf(s), Limit: maxGroupSize}
 			}
 			total += paddedSize(s)
 		}
+	}
+	return total, nil
+}
+
+// addIslands returns the symbols of o, with islands if its code is too long to do without.
+func addIslands(o *obj.Object) (*islands, error) {
+	total, err := shortCallCode(o)
+	if err != nil {
+		return nil, err
 	}
 	if total < callReach {
 		return &islands{symbols: o.Symbols}, nil

@@ -13,8 +13,11 @@ import (
 func TestAFunctionMustFitBetweenIslands(t *testing.T) {
 	o := &obj.Object{Machine: obj.ARM64, Symbols: []*obj.Symbol{{Name: "f", Label: "huge", Bytes: make([]byte, maxGroupSize+4)}}}
 	_, err := Link(o, "f", testLimit)
-	if size, ok := errors.AsType[*FuncSizeError](err); !ok || size.Name != "huge" {
-		t.Errorf("got error %v, want one that names the function", err)
+	_, objectErr := Relocatable(o, nil)
+	for _, err := range []error{err, objectErr} {
+		if size, ok := errors.AsType[*FuncSizeError](err); !ok || size.Name != "huge" {
+			t.Errorf("got error %v, want one that names the function", err)
+		}
 	}
 }
 

@@ -3,6 +3,7 @@ package compile
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -150,7 +151,9 @@ func (o *objectBuild) encode(ctx context.Context) ([]byte, error) {
 	}
 	labelStackSwitches(symbols)
 	file, err := elf.Relocatable(o.object(symbols), o.globals)
-	if err != nil {
+	if _, ok := errors.AsType[*elf.FuncSizeError](err); ok {
+		return nil, fmt.Errorf("the object is too large: %w", err)
+	} else if err != nil {
 		return nil, &InternalError{Pass: "link", Cause: err}
 	}
 	return file, nil

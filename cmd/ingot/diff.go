@@ -52,6 +52,7 @@ ingot diff --generate 1000 --seed 7`,
 		flags.BoolVar(&d.keepGoing, "keep-going", false, "list every generated program that differs, and reduce none")
 		flags.StringVarP(&d.output, "output", "o", "", "write the reduced program to `FILE` (default diff-SEED.wat)")
 		d.grants, d.compile = addGrantFlags(flags), addCompileFlags(flags)
+		flags.Lookup("dir").Usage = "grant each side a copy of the directory `HOST[::GUEST]`; may be repeated"
 		profiles := addProfileFlags(flags)
 		return func(ctx context.Context, std streams, operands []string) error {
 			return profiles.during(func() error { return d.run(ctx, std, operands) })

@@ -11,6 +11,7 @@ import platform
 import re
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from statistics import median
@@ -22,7 +23,8 @@ import stress
 Results = dict[str, dict[str, race.Entry]]
 Rows = dict[str, dict[str, float]]
 
-PARTS = ["peers", "techniques", "profile", "start-up", "stress", "further"]
+PARTS = ["peers", "techniques", "profile", "start-up", "stress", "further", "instructions"]
+COUNTED = ["hash", "search", "json", "linalg", "gowork"]  # counting is some twenty times slower than running
 START_UP_RUNS = 300
 
 
@@ -98,6 +100,22 @@ def further_table(args: argparse.Namespace) -> str:
     return comparison(figures(results, run_seconds), options.engines, 3, ["wasmtime"])
 
 
+def instructions(args: argparse.Namespace, name: str, engine: str) -> float:
+    """Count the millions of instructions that a program executes, which no other load on the machine changes."""
+    with tempfile.TemporaryDirectory() as work:
+        (build,), command = race.recipe(engine, args.corpus / f"{name}.wasm", {}, Path(work), args)
+        race.execute(build, args.corpus)
+        counts = Path(work) / "counts"
+        race.execute(["valgrind", "--tool=cachegrind", "--cache-sim=no", f"--cachegrind-out-file={counts}", *command], args.corpus)
+        return int(counts.read_text().rpartition("summary:")[2]) / 1e6
+
+
+def instructions_table(args: argparse.Namespace) -> str:
+    engines = ["ingot", *(race.WITHOUT + name for name in techniques(args))]
+    rows = {name: {engine: instructions(args, name, engine) for engine in engines} for name in args.only or COUNTED}
+    return comparison(rows, engines, 0, ["ingot"])
+
+
 def machine_table(args: argparse.Namespace) -> str:
     cpu = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     return markdown(["CPU", "cores", "kernel", "Ingot", "runs"], [[
@@ -112,7 +130,7 @@ def ask_ingot(args: argparse.Namespace, *question: str) -> str:
 
 def techniques(args: argparse.Namespace) -> list[str]:
     """Read the techniques from Ingot's help, so that a new one is measured too."""
-    listed = re.search(r"^Techniques:\n((?:  .*\n)+)", ask_ingot(args, "help", "build"), re.MULTILINE)
+    listed = re.search(r"^Techniques.*:\n((?:  .*\n)+)", ask_ingot(args, "help", "build"), re.MULTILINE)
     if listed is None:
         sys.exit("'ingot help build' lists no techniques")
     return listed[1].split()
@@ -147,6 +165,8 @@ def measure(args: argparse.Namespace) -> dict[str, str]:
         tables["profile"] = comparison(figures(results, run_seconds), ["ingot", race.PROFILED], 3, ["ingot"])
     if "start-up" in args.parts:
         tables["start-up"] = start_up_table(args)
+    if "instructions" in args.parts:
+        tables["techniques-instructions"] = instructions_table(args)
     if "stress" in args.parts:
         tables["stress"] = markdown(*stress.table(args.ingot))
     if "further" in args.parts:

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/ingot-wasm/ingot/codegen/obj"
+	"github.com/ingot-wasm/ingot/regalloc"
 	"github.com/ingot-wasm/ingot/ssa"
 )
 
@@ -57,6 +58,18 @@ func (c *Control) Enter(i int) {
 		c.Next = Label(order[i+1])
 	}
 	c.buffer.Bind(Label(order[i]))
+}
+
+// Begin reports whether an instruction, given the place of its result, has any
+// code. If so it records the origin, where a trap or a line table will need it.
+func (c *Control) Begin(in *ssa.Inst, result regalloc.Loc) bool {
+	if in.Op == ssa.OpParam || in.Op == ssa.OpResult || result.Kind() == regalloc.Computed {
+		return false
+	}
+	if c.f.HasLines || c.f.Effects(in)&ssa.MayTrap != 0 {
+		c.buffer.Origin(in.Pos)
+	}
+	return true
 }
 
 // Successor returns where a terminator's edge number i arrives.

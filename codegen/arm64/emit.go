@@ -55,11 +55,8 @@ func (e *emitter) function(f *ssa.Func, alloc *regalloc.Allocation, layout *code
 
 func (e *emitter) instruction(v ssa.Value) {
 	in, result := e.f.At(v), e.alloc.Result(v)
-	if in.Op == ssa.OpParam || in.Op == ssa.OpResult || result.Kind() == regalloc.Computed {
+	if !e.Begin(in, result) {
 		return
-	}
-	if e.f.HasLines || e.f.Effects(in)&ssa.MayTrap != 0 {
-		e.Origin(in.Pos)
 	}
 	e.dst, e.locs = result.Reg(), e.alloc.Args(e.f, v)
 	switch in.Op {

@@ -153,7 +153,7 @@ func (c *cursor) refType() ValType { return c.refTypeOr("reference type") }
 func (c *cursor) refTypeOr(wanted string) ValType {
 	start := c.offset()
 	code := c.byte()
-	if t := ValType(code); t.IsRef() {
+	if t := ValType(code); t == FuncRef || t == ExternRef {
 		return t
 	}
 	if later, ok := laterTypes[code]; ok {

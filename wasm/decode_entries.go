@@ -34,7 +34,7 @@ const (
 	elemKindFunc = 0
 )
 
-func (d *decoder) funcType() FuncType {
+func (d *decoder) funcType() Type {
 	start := d.offset()
 	switch form := d.byte(); form {
 	case formFunc:
@@ -47,7 +47,7 @@ func (d *decoder) funcType() FuncType {
 	default:
 		d.malformed(start, "malformed type %#02x, want %#02x for a function", form, formFunc)
 	}
-	return FuncType{d.valTypes("parameters", MaxParams), d.valTypes("results", MaxResults)}
+	return Type{FuncType: FuncType{d.valTypes("parameters", MaxParams), d.valTypes("results", MaxResults)}}
 }
 
 func (d *decoder) valTypes(what string, limit int) []ValType {

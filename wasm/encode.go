@@ -31,7 +31,7 @@ func Encode(m *Module) []byte {
 	}
 
 	out := sectionWriter(binary.LittleEndian.AppendUint32([]byte(Magic), binaryVersion))
-	out.add(SectionType, encodeVector(m.Types, appendFuncType))
+	out.add(SectionType, encodeVector(m.Types, appendSubType))
 	out.add(SectionImport, encodeVector(m.Imports, m.appendImport))
 	out.add(SectionFunction, funcs.finish())
 	out.add(SectionTable, tables.finish())
@@ -116,10 +116,27 @@ func appendBool(b []byte, set bool) []byte {
 	return append(b, 0)
 }
 
-func appendFuncType(b []byte, t FuncType) []byte {
+func appendSubType(b []byte, t Type) []byte {
+	if t.Open || t.HasSuper {
+		form := byte(formSubFinal)
+		if t.Open {
+			form = formSub
+		}
+		if b = appendBool(append(b, form), t.HasSuper); t.HasSuper {
+			b = appendU32(b, t.Super)
+		}
+	}
+	switch t.Form {
+	case FormStruct:
+		return appendVector(append(b, formStruct), t.Fields, appendField)
+	case FormArray:
+		return appendField(append(b, formArray), t.Fields[0])
+	}
 	b = appendVector(append(b, formFunc), t.Params, appendValType)
 	return appendVector(b, t.Results, appendValType)
 }
+
+func appendField(b []byte, f Field) []byte { return appendBool(appendValType(b, f.Type), f.Mutable) }
 
 func appendLimits(b []byte, limits Limits) []byte {
 	if !limits.HasMax {

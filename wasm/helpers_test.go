@@ -20,7 +20,7 @@ func binaryOf(sections ...string) []byte {
 // withBodies returns a module with a memory and a function of no type for each
 // body, which is given without its final end.
 func withBodies(bodies ...string) *Module {
-	m := &Module{Types: []FuncType{{}}, Memories: []Memory{{}}}
+	m := &Module{Types: []Type{{}}, Memories: []Memory{{}}}
 	for _, body := range bodies {
 		m.Funcs = append(m.Funcs, Func{Body: Expr{Code: []byte(body + "\x0b")}})
 	}
@@ -54,7 +54,7 @@ func everySection() *Module {
 	zero := NewExpr(Instr{Op: OpI32Const})
 	return &Module{
 		Name:  "all",
-		Types: []FuncType{{}, {Params: []ValType{I32, V128}, Results: []ValType{F64}}},
+		Types: []Type{{}, {FuncType: FuncType{Params: []ValType{I32, V128}, Results: []ValType{F64}}}},
 		Imports: []Import{
 			{"env", "f", KindFunc, 0}, {"env", "t", KindTable, 0}, {"env", "g", KindGlobal, 0},
 		},
@@ -66,8 +66,8 @@ func everySection() *Module {
 				Instr{Op: OpLocalGet}, Instr{Op: OpIf}, Instr{Op: OpDataDrop}, Instr{Op: OpEnd}),
 			Hints: []BranchHint{{2, false}, {6, true}},
 		}},
-		Tables:   []Table{{FuncRef, Limits{Min: 1}, true}, {ExternRef, Limits{1, 300, true}, false}},
-		Memories: []Memory{{Limits: Limits{1, MaxPages, true}}},
+		Tables:   []Table{{Elem: FuncRef, Limits: Limits{Min: 1}, Imported: true}, {Elem: ExternRef, Limits: Limits{Min: 1, Max: 300, HasMax: true}}},
+		Memories: []Memory{{Limits: Limits{Min: 1, Max: MaxPages, HasMax: true}}},
 		Globals: []Global{
 			{Type: I32, Imported: true},
 			{Type: I32, Mutable: true, Init: NewExpr(Instr{Op: OpGlobalGet}, Instr{Op: OpI32Const, Bits: 1}, Instr{Op: OpI32Add})},

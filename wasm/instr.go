@@ -14,13 +14,47 @@ type Instr struct {
 	Bits      uint64
 	V128      [16]byte
 	Type      ValType
+	Type2     ValType
 	Block     BlockType
 	// Labels is overwritten in place by the next br_table read into this Instr.
 	Labels []uint32
+	// Catches is overwritten in place by the next try_table read into this Instr.
+	Catches []Catch
+}
+
+// Catch is a clause of a try_table.
+type Catch struct {
+	Kind  CatchKind
+	Tag   uint32 // if Kind.HasTag()
+	Label uint32 // a depth, counted from outside the try_table
+}
+
+// CatchKind says which exceptions a clause takes, and what it passes to its label.
+type CatchKind uint8
+
+// The kinds, numbered as in the binary format.
+const (
+	CatchTag    CatchKind = iota // one tag: its values
+	CatchTagRef                  // one tag: its values, then the exception
+	CatchAll                     // any: nothing
+	CatchAllRef                  // any: the exception
+)
+
+// HasTag reports whether the clause takes only one tag.
+func (k CatchKind) HasTag() bool { return k == CatchTag || k == CatchTagRef }
+
+// HasRef reports whether the clause passes on the exception itself.
+func (k CatchKind) HasRef() bool { return k == CatchTagRef || k == CatchAllRef }
+
+// String gives the clause's keyword in the text format.
+func (k CatchKind) String() string {
+	return [...]string{"catch", "catch_ref", "catch_all", "catch_all_ref"}[k]
 }
 
 const (
 	emptyBlockType = 0x40
+	codeRefNull    = 0x63
+	codeRef        = 0x64
 	// memArgHasIndex, set in the alignment, announces a memory index.
 	memArgHasIndex = 0x40
 )
@@ -97,7 +131,22 @@ func appendMemArg(b []byte, in *Instr) []byte {
 	return binary.AppendUvarint(b, in.MemOffset)
 }
 
-func appendValType(b []byte, t ValType) []byte { return append(b, byte(t)) }
+func appendValType(b []byte, t ValType) []byte {
+	switch {
+	case HeapType(t) < firstDefinedHeap:
+		return append(b, byte(t))
+	case t.Nullable():
+		return appendHeapType(append(b, codeRefNull), t.Heap())
+	}
+	return appendHeapType(append(b, codeRef), t.Heap())
+}
+
+func appendHeapType(b []byte, h HeapType) []byte {
+	if index, ok := h.Index(); ok {
+		return appendSigned(b, int64(index))
+	}
+	return append(b, byte(h))
+}
 
 func appendU32(b []byte, n uint32) []byte { return binary.AppendUvarint(b, uint64(n)) }
 

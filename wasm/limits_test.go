@@ -41,10 +41,10 @@ var limitCases = []struct {
 	}},
 	{"custom sections", MaxCustoms, true, func(n int) []byte { return []byte(header + strings.Repeat("\x00\x01\x00", n)) }},
 	{"parameters", MaxParams, true, func(n int) []byte {
-		return Encode(&Module{Types: []FuncType{{Params: slices.Repeat([]ValType{I32}, n)}}})
+		return Encode(&Module{Types: []Type{{FuncType: FuncType{Params: slices.Repeat([]ValType{I32}, n)}}}})
 	}},
 	{"results", MaxResults, true, func(n int) []byte {
-		return Encode(&Module{Types: []FuncType{{Results: slices.Repeat([]ValType{I32}, n)}}})
+		return Encode(&Module{Types: []Type{{FuncType: FuncType{Results: slices.Repeat([]ValType{I32}, n)}}}})
 	}},
 	{"bytes in a function", MaxBodySize, false, func(n int) []byte { return bodyBinary(strings.Repeat("\x01", n-2)) }},
 	{"locals in a function", MaxLocals, true, func(n int) []byte {
@@ -59,7 +59,7 @@ var limitCases = []struct {
 		return bodyBinary(strings.Repeat("\x41\x00", n) + "\x00")
 	}},
 	{"arguments and results of calls", MaxCallValues, true, func(n int) []byte {
-		m := &Module{Types: []FuncType{{Params: slices.Repeat([]ValType{I32}, MaxParams)}, {Params: []ValType{I32}}}}
+		m := &Module{Types: []Type{{FuncType: FuncType{Params: slices.Repeat([]ValType{I32}, MaxParams)}}, {FuncType: FuncType{Params: []ValType{I32}}}}}
 		code := "\x00" + strings.Repeat("\x10\x00", n/MaxParams) + strings.Repeat("\x10\x01", n%MaxParams) + "\x0b"
 		m.Funcs = []Func{{Type: 0, Body: Expr{Code: []byte(code)}}, {Type: 1, Body: Expr{Code: []byte{0x0b}}}}
 		return Encode(m)

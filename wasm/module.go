@@ -2,18 +2,20 @@ package wasm
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 )
 
-// Module is a WebAssembly module. Funcs, Tables, Memories and Globals are whole
-// index spaces: imports come first.
+// Module is a WebAssembly module. Funcs, Tables, Memories, Tags and Globals are
+// whole index spaces: imports come first.
 type Module struct {
 	Name     string // from the name section
-	Types    []FuncType
+	Types    []Type
 	Imports  []Import
 	Funcs    []Func
 	Tables   []Table
 	Memories []Memory
+	Tags     []Tag
 	Globals  []Global
 	Exports  []Export
 	Start    uint32
@@ -30,6 +32,8 @@ type Module struct {
 	codeOffset uint32
 	// lacksDataCount is set for a binary without a data count section.
 	lacksDataCount bool
+	// typeSpans is filled in by validation, to answer questions about subtypes.
+	typeSpans []typeSpan
 }
 
 // Import names the entry at Index of one of the module's index spaces.
@@ -86,6 +90,13 @@ type Expr struct {
 type Table struct {
 	Elem     ValType
 	Limits   Limits
+	Imported bool
+	Init     Expr // of every element; without Code they are null
+}
+
+// Tag tells one kind of exception from the others.
+type Tag struct {
+	Type     uint32 // index into Module.Types: the parameters are what it carries
 	Imported bool
 }
 
@@ -145,18 +156,38 @@ type Custom struct {
 func (m *Module) CodeOffset() uint32 { return m.codeOffset }
 
 // FuncType returns the signature of function i.
-func (m *Module) FuncType(i uint32) FuncType { return m.Types[m.Funcs[i].Type] }
+func (m *Module) FuncType(i uint32) FuncType { return m.Types[m.Funcs[i].Type].FuncType }
 
-// BlockType returns the signature of a block, loop or if. The caller must not
-// change its slices.
+// TagType returns the signature of tag i, which has no results.
+func (m *Module) TagType(i uint32) FuncType { return m.Types[m.Tags[i].Type].FuncType }
+
+// RecGroups yields each recursion group, with the index of its first type.
+func (m *Module) RecGroups() iter.Seq2[uint32, []Type] {
+	return func(yield func(uint32, []Type) bool) {
+		for first, end := 0, 0; first < len(m.Types); first = end {
+			for end = first + 1; end < len(m.Types) && m.Types[end].Grouped; {
+				end++
+			}
+			if !yield(uint32(first), m.Types[first:end]) {
+				return
+			}
+		}
+	}
+}
+
+// BlockType returns the signature of a block, loop, if or try. The caller must
+// not change its slices.
 func (m *Module) BlockType(in *Instr) FuncType {
 	if in.Block.HasIndex {
-		return m.Types[in.Block.Index]
+		return m.Types[in.Block.Index].FuncType
+	}
+	if in.Block.Result == 0 {
+		return FuncType{}
 	}
 	if i := slices.Index(ValTypes[:], in.Block.Result); i >= 0 {
 		return FuncType{Results: ValTypes[i : i+1 : i+1]}
 	}
-	return FuncType{}
+	return FuncType{Results: []ValType{in.Block.Result}}
 }
 
 // Export finds an export by name, in time linear in their number.

@@ -13,11 +13,35 @@ type OpInfo struct {
 	Code   uint32
 	Imm    Imm
 	// Type is what the instruction pops and pushes, or nil where that depends
-	// on its immediates or its place.
-	Type  *FuncType
-	Width uint8 // bytes that a load or store accesses
-	Lanes uint8 // bound on Instr.Lane
+	// on its immediates or its place. It is for a 32-bit memory or table: with a
+	// 64-bit one, addresses and sizes are i64 instead.
+	Type    *FuncType
+	Width   uint8 // bytes that a load or store accesses
+	Lanes   uint8 // bound on Instr.Lane
+	Atomic  AtomicOp
+	Feature Features // the extension that the instruction belongs to, if any
 }
+
+// AtomicOp says what an atomic instruction does. It accesses OpInfo.Width bytes,
+// and zero-extends what it reads.
+type AtomicOp uint8
+
+// The operations. Those from AtomicAdd to AtomicCmpxchg return the old value.
+const (
+	NotAtomic AtomicOp = iota
+	AtomicLoad
+	AtomicStore
+	AtomicAdd
+	AtomicSub
+	AtomicAnd
+	AtomicOr
+	AtomicXor
+	AtomicXchg
+	AtomicCmpxchg
+	AtomicNotify
+	AtomicWait
+	AtomicFence
+)
 
 // The bytes that start a two-part code.
 const (
@@ -60,6 +84,17 @@ const (
 	ImmShuffle        // V128: sixteen lane indices
 	ImmHeapType       // Type: the reference type
 	ImmSelect         // Type
+	ImmTag            // Index
+	ImmTryTable       // Block, Catches
+	ImmType           // Index
+	ImmField          // Index: struct type, Index2: field
+	ImmArrayFixed     // Index: array type, Index2: number of elements
+	ImmArrayData      // Index: array type, Index2: data segment
+	ImmArrayElem      // Index: array type, Index2: element segment
+	ImmArrayCopy      // Index: destination's type, Index2: source's type
+	ImmCast           // Type: the target, nullable as the opcode says
+	ImmBrOnCast       // Index: a depth, Type: the target, Type2: the source
+	ImmFence          // a reserved zero byte
 )
 
 // Info returns the opcode's description, which the caller must not change.
@@ -84,6 +119,9 @@ func sig(letters string) *FuncType {
 var plainOps, prefixedOps = func() (plain [256]Opcode, prefixed [4][]Opcode) {
 	for op := OpInvalid + 1; op < NumOpcodes; op++ {
 		info := op.Info()
+		if info.Feature != V2 {
+			continue
+		}
 		if info.Prefix == 0 {
 			plain[info.Code] = op
 			continue

@@ -1,7 +1,7 @@
 package wasm
 
 // The instructions, named after their text form. OpSelectT is the select that
-// states its type.
+// states its type; OpRefTestNull and OpRefCastNull have a nullable target.
 const (
 	OpInvalid Opcode = iota
 
@@ -447,6 +447,160 @@ const (
 	OpI32x4TruncSatF64x2UZero
 	OpF64x2ConvertLowI32x4S
 	OpF64x2ConvertLowI32x4U
+
+	// Tail calls.
+	OpReturnCall
+	OpReturnCallIndirect
+
+	// Typed function references.
+	OpReturnCallRef
+	OpCallRef
+	OpRefAsNonNull
+	OpBrOnNull
+	OpBrOnNonNull
+
+	// Exceptions.
+	OpThrow
+	OpThrowRef
+	OpTryTable
+
+	// Legacy exceptions.
+	OpTry
+	OpCatch
+	OpCatchAll
+	OpDelegate
+	OpRethrow
+
+	// Garbage collection.
+	OpRefEq
+	OpStructNew
+	OpStructNewDefault
+	OpStructGet
+	OpStructGetS
+	OpStructGetU
+	OpStructSet
+	OpArrayNew
+	OpArrayNewDefault
+	OpArrayNewFixed
+	OpArrayNewData
+	OpArrayNewElem
+	OpArrayGet
+	OpArrayGetS
+	OpArrayGetU
+	OpArraySet
+	OpArrayLen
+	OpArrayFill
+	OpArrayCopy
+	OpArrayInitData
+	OpArrayInitElem
+	OpRefTest
+	OpRefTestNull
+	OpRefCast
+	OpRefCastNull
+	OpBrOnCast
+	OpBrOnCastFail
+	OpAnyConvertExtern
+	OpExternConvertAny
+	OpRefI31
+	OpI31GetS
+	OpI31GetU
+
+	// Wide arithmetic. The low half of a number comes first.
+	OpI64Add128
+	OpI64Sub128
+	OpI64MulWideS
+	OpI64MulWideU
+
+	// Relaxed vectors.
+	OpI8x16RelaxedSwizzle
+	OpI32x4RelaxedTruncF32x4S
+	OpI32x4RelaxedTruncF32x4U
+	OpI32x4RelaxedTruncF64x2SZero
+	OpI32x4RelaxedTruncF64x2UZero
+	OpF32x4RelaxedMadd
+	OpF32x4RelaxedNmadd
+	OpF64x2RelaxedMadd
+	OpF64x2RelaxedNmadd
+	OpI8x16RelaxedLaneselect
+	OpI16x8RelaxedLaneselect
+	OpI32x4RelaxedLaneselect
+	OpI64x2RelaxedLaneselect
+	OpF32x4RelaxedMin
+	OpF32x4RelaxedMax
+	OpF64x2RelaxedMin
+	OpF64x2RelaxedMax
+	OpI16x8RelaxedQ15mulrS
+	OpI16x8RelaxedDotI8x16I7x16S
+	OpI32x4RelaxedDotI8x16I7x16AddS
+
+	// Threads.
+	OpMemoryAtomicNotify
+	OpMemoryAtomicWait32
+	OpMemoryAtomicWait64
+	OpAtomicFence
+	OpI32AtomicLoad
+	OpI64AtomicLoad
+	OpI32AtomicLoad8U
+	OpI32AtomicLoad16U
+	OpI64AtomicLoad8U
+	OpI64AtomicLoad16U
+	OpI64AtomicLoad32U
+	OpI32AtomicStore
+	OpI64AtomicStore
+	OpI32AtomicStore8
+	OpI32AtomicStore16
+	OpI64AtomicStore8
+	OpI64AtomicStore16
+	OpI64AtomicStore32
+	OpI32AtomicRmwAdd
+	OpI64AtomicRmwAdd
+	OpI32AtomicRmw8AddU
+	OpI32AtomicRmw16AddU
+	OpI64AtomicRmw8AddU
+	OpI64AtomicRmw16AddU
+	OpI64AtomicRmw32AddU
+	OpI32AtomicRmwSub
+	OpI64AtomicRmwSub
+	OpI32AtomicRmw8SubU
+	OpI32AtomicRmw16SubU
+	OpI64AtomicRmw8SubU
+	OpI64AtomicRmw16SubU
+	OpI64AtomicRmw32SubU
+	OpI32AtomicRmwAnd
+	OpI64AtomicRmwAnd
+	OpI32AtomicRmw8AndU
+	OpI32AtomicRmw16AndU
+	OpI64AtomicRmw8AndU
+	OpI64AtomicRmw16AndU
+	OpI64AtomicRmw32AndU
+	OpI32AtomicRmwOr
+	OpI64AtomicRmwOr
+	OpI32AtomicRmw8OrU
+	OpI32AtomicRmw16OrU
+	OpI64AtomicRmw8OrU
+	OpI64AtomicRmw16OrU
+	OpI64AtomicRmw32OrU
+	OpI32AtomicRmwXor
+	OpI64AtomicRmwXor
+	OpI32AtomicRmw8XorU
+	OpI32AtomicRmw16XorU
+	OpI64AtomicRmw8XorU
+	OpI64AtomicRmw16XorU
+	OpI64AtomicRmw32XorU
+	OpI32AtomicRmwXchg
+	OpI64AtomicRmwXchg
+	OpI32AtomicRmw8XchgU
+	OpI32AtomicRmw16XchgU
+	OpI64AtomicRmw8XchgU
+	OpI64AtomicRmw16XchgU
+	OpI64AtomicRmw32XchgU
+	OpI32AtomicRmwCmpxchg
+	OpI64AtomicRmwCmpxchg
+	OpI32AtomicRmw8CmpxchgU
+	OpI32AtomicRmw16CmpxchgU
+	OpI64AtomicRmw8CmpxchgU
+	OpI64AtomicRmw16CmpxchgU
+	OpI64AtomicRmw32CmpxchgU
 
 	// NumOpcodes is one more than the last opcode.
 	NumOpcodes

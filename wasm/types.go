@@ -3,48 +3,55 @@ package wasm
 import (
 	"fmt"
 	"slices"
-	"strings"
 )
 
-// ValType is a value type. The low byte is its code in the binary format; the
-// rest is room for the heap type of a typed reference. Zero is no type.
-type ValType uint32
+// Type is an entry of the type section: a function, struct or array type. The
+// zero value of everything but FuncType gives a function type of WebAssembly 2.0.
+type Type struct {
+	FuncType         // if Form is FormFunc
+	Fields   []Field // of a struct; an array has one
+	Form     Form
+	// Open is set unless the type is final.
+	Open bool
+	// Grouped is set if the type is in the same recursion group as the one before.
+	Grouped  bool
+	HasSuper bool
+	Super    uint32 // the index of the declared supertype
+}
 
-// The value types.
+// Form says what a [Type] describes.
+type Form uint8
+
+// The forms.
 const (
-	I32       ValType = 0x7f
-	I64       ValType = 0x7e
-	F32       ValType = 0x7d
-	F64       ValType = 0x7c
-	V128      ValType = 0x7b
-	FuncRef   ValType = 0x70
-	ExternRef ValType = 0x6f
+	FormFunc Form = iota
+	FormStruct
+	FormArray
 )
 
-// ValTypes lists every value type.
-var ValTypes = [...]ValType{I32, I64, F32, F64, V128, FuncRef, ExternRef}
+// String gives the form's keyword in the text format.
+func (f Form) String() string { return [...]string{"func", "struct", "array"}[f] }
 
-// IsRef reports whether t is a reference type.
-func (t ValType) IsRef() bool { return t == FuncRef || t == ExternRef }
+// Field is a field of a struct, or the element of an array.
+type Field struct {
+	Type    ValType // may be packed
+	Mutable bool
+}
 
-func (t ValType) String() string {
-	switch t {
-	case I32:
-		return "i32"
-	case I64:
-		return "i64"
-	case F32:
-		return "f32"
-	case F64:
-		return "f64"
-	case V128:
-		return "v128"
-	case FuncRef:
-		return "funcref"
-	case ExternRef:
-		return "externref"
+// String gives the field as the text format writes it.
+func (f Field) String() string {
+	if f.Mutable {
+		return "(mut " + f.Type.String() + ")"
 	}
-	return fmt.Sprintf("type(%#x)", uint32(t))
+	return f.Type.String()
+}
+
+// String gives a function type's signature, or else the form and the fields.
+func (t Type) String() string {
+	if t.Form == FormFunc {
+		return t.FuncType.String()
+	}
+	return fmt.Sprint(t.Form, " ", t.Fields)
 }
 
 // FuncType is the signature of a function, block or instruction.
@@ -52,7 +59,8 @@ type FuncType struct {
 	Params, Results []ValType
 }
 
-// Equal reports whether the two signatures are the same.
+// Equal reports whether the two signatures are written the same. Where
+// they name defined types, only a [Registry] tells if they are equivalent.
 func (t FuncType) Equal(u FuncType) bool {
 	return slices.Equal(t.Params, u.Params) && slices.Equal(t.Results, u.Results)
 }
@@ -61,15 +69,7 @@ func (t FuncType) Equal(u FuncType) bool {
 // have equal strings.
 func (t FuncType) String() string { return typeList(t.Params) + " -> " + typeList(t.Results) }
 
-func typeList(types []ValType) string {
-	names := make([]string, len(types))
-	for i, t := range types {
-		names[i] = t.String()
-	}
-	return "(" + strings.Join(names, ", ") + ")"
-}
-
-// BlockType is the type of a block, loop or if, as it is written: nothing (the
+// BlockType is the type of a block, loop, if or try, as it is written: nothing (the
 // zero value), one result, or an index into the module's types.
 // [Module.BlockType] turns it into a signature.
 type BlockType struct {
@@ -82,13 +82,24 @@ type BlockType struct {
 type Limits struct {
 	Min, Max uint64
 	HasMax   bool
+	Is64     bool // addresses are i64
+	Shared   bool // between threads; only a memory can be
 }
 
-// PageSize is the number of bytes in a page of memory, and MaxPages the most
-// pages that a 32-bit memory can have.
+// AddressType returns the type of an address or index: I32 or I64.
+func (l Limits) AddressType() ValType {
+	if l.Is64 {
+		return I64
+	}
+	return I32
+}
+
+// PageSize is the number of bytes in a page of memory. MaxPages and
+// MaxPages64 are the most pages that a 32-bit and a 64-bit memory can declare.
 const (
-	PageSize = 1 << 16
-	MaxPages = 1 << 16
+	PageSize   = 1 << 16
+	MaxPages   = 1 << 16
+	MaxPages64 = 1 << 48
 )
 
 // Kind is the index space that an import or export belongs to.
@@ -100,12 +111,13 @@ const (
 	KindTable
 	KindMemory
 	KindGlobal
+	KindTag
 )
 
 // String gives the kind's keyword in the text format.
 func (k Kind) String() string {
-	if k > KindGlobal {
+	if k > KindTag {
 		return fmt.Sprintf("kind(%d)", uint8(k))
 	}
-	return [...]string{"func", "table", "memory", "global"}[k]
+	return [...]string{"func", "table", "memory", "global", "tag"}[k]
 }

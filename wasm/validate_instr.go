@@ -34,7 +34,7 @@ func (v *exprValidator) instruction() {
 		v.pop(m.Globals[in.Index].Type)
 	case OpCall:
 		if v.exists("function", in.Index, len(m.Funcs)) {
-			v.call(&m.Types[m.Funcs[in.Index].Type])
+			v.call(&m.Types[m.Funcs[in.Index].Type].FuncType)
 		}
 	case OpCallIndirect:
 		v.callIndirect()
@@ -161,7 +161,7 @@ func (v *exprValidator) callIndirect() {
 		v.mismatch("table %d holds %s, want funcref", in.Index2, t)
 	}
 	v.pop(I32)
-	v.call(&m.Types[in.Index])
+	v.call(&m.Types[in.Index].FuncType)
 }
 
 func (v *exprValidator) untypedSelect() {

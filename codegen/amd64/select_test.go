@@ -85,7 +85,7 @@ func TestEveryGenericOpIsLowered(t *testing.T) {
 		immediates, ok := map[wasm.Imm]string{
 			wasm.ImmNone: "", wasm.ImmMemArg: "", wasm.ImmLane: "1", wasm.ImmMemArgLane: "1", wasm.ImmShuffle: strings.Repeat("7 20 ", 8),
 		}[info.Imm]
-		if !ok || info.Type == nil {
+		if !ok || info.Type == nil || info.Feature != wasm.V2 {
 			continue
 		}
 		var operands strings.Builder

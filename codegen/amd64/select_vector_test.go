@@ -23,7 +23,7 @@ var intShapes = []string{"i8x16", "i16x8", "i32x4", "i64x2"}
 // vectorOps lists the vector instructions that satisfy keep.
 func vectorOps(keep func(*wasm.OpInfo) bool) (ops []*wasm.OpInfo) {
 	for op := wasm.OpInvalid + 1; op < wasm.NumOpcodes; op++ {
-		if info := op.Info(); info.Prefix == wasm.PrefixVector && info.Type != nil && keep(info) {
+		if info := op.Info(); info.Prefix == wasm.PrefixVector && info.Type != nil && info.Feature == wasm.V2 && keep(info) {
 			ops = append(ops, info)
 		}
 	}

@@ -79,7 +79,7 @@ func withGetters(m *wasm.Module) []byte {
 		}
 		m.Exports[i] = wasm.Export{Name: e.Name, Kind: wasm.KindFunc, Index: uint32(len(m.Funcs))}
 		m.Funcs = append(m.Funcs, wasm.Func{Type: uint32(len(m.Types)), Body: wasm.NewExpr(wasm.Instr{Op: wasm.OpGlobalGet, Index: e.Index})})
-		m.Types = append(m.Types, wasm.FuncType{Results: []wasm.ValType{m.Globals[e.Index].Type}})
+		m.Types = append(m.Types, wasm.Type{FuncType: wasm.FuncType{Results: []wasm.ValType{m.Globals[e.Index].Type}}})
 	}
 	return wasm.Encode(m)
 }

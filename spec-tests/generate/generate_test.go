@@ -28,7 +28,7 @@ func opcodesIn(t *testing.T, seeds uint64, opts Options) map[wasm.Opcode]bool {
 func TestProgramsAreValidAndUseEveryNumericInstruction(t *testing.T) {
 	used := opcodesIn(t, 1500, Options{SIMD: true})
 	for op := wasm.OpInvalid + 1; op < wasm.NumOpcodes; op++ {
-		if info := op.Info(); info.Type != nil && len(info.Type.Params) > 0 && !used[op] {
+		if info := op.Info(); info.Type != nil && info.Feature == wasm.V2 && len(info.Type.Params) > 0 && !used[op] {
 			t.Errorf("no program uses %v", op)
 		}
 	}

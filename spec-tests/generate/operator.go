@@ -21,7 +21,7 @@ func collectOps(simd bool) opSet {
 	for op := wasm.OpInvalid + 1; op < wasm.NumOpcodes; op++ {
 		info := op.Info()
 		t := info.Type
-		if t == nil || len(t.Params) == 0 || info.Prefix == wasm.PrefixVector && !simd {
+		if t == nil || info.Feature != wasm.V2 || len(t.Params) == 0 || info.Prefix == wasm.PrefixVector && !simd {
 			continue
 		}
 		switch {

@@ -131,7 +131,7 @@ func describe(opcode wasm.Opcode) operation {
 	info := opcode.Info()
 	prefix, mnemonic, _ := strings.Cut(info.Name, ".")
 	fam, found := families[prefix]
-	if !found {
+	if !found || info.Feature != wasm.V2 {
 		return operation{}
 	}
 	o := operation{size: max(fam.laneSize, sizes[opcode]), width: info.Width, operands: uint8(len(info.Type.Params))}

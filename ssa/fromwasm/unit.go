@@ -121,7 +121,7 @@ func NewUnit(m *wasm.Module, options Options) *Unit {
 	}
 	u := &Unit{module: m, options: options, instance: options.Prefix + "instance"}
 	for _, t := range m.Types {
-		u.typeIDs = append(u.typeIDs, options.Types.Of(t))
+		u.typeIDs = append(u.typeIDs, options.Types.Of(t.FuncType))
 		u.signatures = append(u.signatures, signature{typesOf(t.Params), typesOf(t.Results)})
 	}
 	uses := u.scan()

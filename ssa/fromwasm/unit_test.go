@@ -189,7 +189,7 @@ func TestEveryTypedInstruction(t *testing.T) {
 	m := load(t, `(module (memory 1) (table 1 funcref) (elem func) (data ""))`)
 	for op := range wasm.NumOpcodes {
 		sig := op.Info().Type
-		if sig == nil {
+		if sig == nil || op.Info().Feature != wasm.V2 {
 			continue
 		}
 		var code []wasm.Instr
@@ -197,7 +197,7 @@ func TestEveryTypedInstruction(t *testing.T) {
 			code = append(code, wasm.Instr{Op: wasm.OpLocalGet, Index: uint32(i)})
 		}
 		index := uint32(len(m.Funcs))
-		m.Types = append(m.Types, *sig)
+		m.Types = append(m.Types, wasm.Type{FuncType: *sig})
 		m.Funcs = append(m.Funcs, wasm.Func{Type: index, Body: wasm.NewExpr(append(code, wasm.Instr{Op: op})...)})
 		m.Exports = append(m.Exports, wasm.Export{Name: op.String(), Index: index})
 	}

@@ -18,7 +18,7 @@ func Format(m *wasm.Module) string {
 		p.printf(" %s", formatID(m.Name))
 	}
 	for i, t := range m.Types {
-		p.printf("\n  (type (;%d;) (func%s))", i, formatSignature(t))
+		p.printf("\n  (type (;%d;) (func%s))", i, formatSignature(t.FuncType))
 	}
 	for _, entry := range m.Imports {
 		p.printf("\n  (import %s %s (%s))", formatString(entry.Module), formatString(entry.Name), p.declaration(entry.Kind, int(entry.Index)))
@@ -125,7 +125,7 @@ func (p *printer) declaration(kind wasm.Kind, i int) string {
 func (p *printer) typeUse(index uint32) string {
 	use := fmt.Sprintf("(type %d)", index)
 	if uint64(index) < uint64(len(p.m.Types)) {
-		use += formatSignature(p.m.Types[index])
+		use += formatSignature(p.m.Types[index].FuncType)
 	}
 	return use
 }

@@ -13,7 +13,7 @@ import (
 var opcodes = func() map[string]wasm.Opcode {
 	byName := make(map[string]wasm.Opcode, wasm.NumOpcodes)
 	for op := wasm.OpInvalid + 1; op < wasm.NumOpcodes; op++ {
-		if op != wasm.OpElse && op != wasm.OpEnd && op != wasm.OpSelectT {
+		if op.Info().Feature == wasm.V2 && op != wasm.OpElse && op != wasm.OpEnd && op != wasm.OpSelectT {
 			byName[op.String()] = op
 		}
 	}

@@ -180,7 +180,10 @@ func (p *parser) defineFields(fields tokens) {
 			p.skipToClose(start)
 		}
 	}
-	p.m.Types, p.entryStarts[wasm.SectionType] = p.typeList, p.typeStarts
+	for _, t := range p.typeList {
+		p.m.Types = append(p.m.Types, wasm.Type{FuncType: t})
+	}
+	p.entryStarts[wasm.SectionType] = p.typeStarts
 }
 
 // addEntry appends an entry, written at start, to one of the module's lists.

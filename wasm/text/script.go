@@ -38,6 +38,7 @@ const (
 	AssertReturn                                // Action, Results
 	AssertTrap                                  // Action, Message
 	AssertExhaustion                            // Action, Message
+	AssertException                             // Action: it throws, and nothing catches
 	AssertMalformed                             // Module, Message
 	AssertInvalid                               // Module, Message
 	AssertUnlinkable                            // Module, Message
@@ -55,6 +56,7 @@ func (k CommandKind) String() string {
 		AssertReturn:         "assert_return",
 		AssertTrap:           "assert_trap",
 		AssertExhaustion:     "assert_exhaustion",
+		AssertException:      "assert_exception",
 		AssertMalformed:      "assert_malformed",
 		AssertInvalid:        "assert_invalid",
 		AssertUnlinkable:     "assert_unlinkable",

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"strconv"
 	"strings"
@@ -129,7 +130,7 @@ func checkValues(t *testing.T, line int, got []text.Value, want []referenceValue
 				}
 			}
 		}
-		if got[i] != expected || got[i].Type.String() != w.Type {
+		if !reflect.DeepEqual(got[i], expected) || got[i].Type.String() != w.Type {
 			t.Errorf("line %d: value %d is %v, want %v", line, i, got[i], w)
 		}
 	}

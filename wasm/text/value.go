@@ -9,17 +9,23 @@ import (
 
 // Value is an argument in a script, or a pattern for an expected result.
 type Value struct {
+	// Type is a number, the vector, or a nullable reference to an abstract heap
+	// type: AnyRef for (ref.host N), StructRef for (ref.struct), and so on. It is
+	// zero for (either ...), and for a null that names no abstract type.
 	Type wasm.ValType
-	// Lo holds a number's bits, zero-extended, or the N of (ref.extern N).
+	// Lo holds a number's bits, zero-extended, or the N of (ref.extern N) or
+	// (ref.host N), which are the same host value seen from two hierarchies.
 	// A vector has its low half there and the other in Hi.
 	Lo, Hi uint64
 	// Shape is how a vector was written.
 	Shape Shape
 	// NaN replaces the bits of a float, at index 0, or of a vector's float lanes.
 	NaN [4]NaNPattern
-	// Null is set for (ref.null ...), and NonNull for (ref.func) and
-	// (ref.extern), which stand for any reference but null.
+	// Null is set for (ref.null ...), and NonNull for (ref.func), (ref.struct)
+	// and the like, which stand for any reference of Type but null.
 	Null, NonNull bool
+	// Either holds the patterns of (either ...), of which one must match.
+	Either []Value
 }
 
 // NaNPattern stands for a set of NaNs, of either sign.
@@ -100,12 +106,20 @@ func (v Value) MatchesBits(lo, hi uint64) bool {
 
 // String writes the value as a script would.
 func (v Value) String() string {
+	if len(v.Either) > 0 {
+		return "(either " + strings.Trim(fmt.Sprint(v.Either), "[]") + ")"
+	}
+	if v.Type == 0 && v.Null {
+		return "(ref.null)"
+	}
 	if v.Type.IsRef() {
-		switch heap := heapTypeName(v.Type); {
+		switch heap := v.Type.Heap().String(); {
 		case v.Null:
 			return "(ref.null " + heap + ")"
 		case v.NonNull:
 			return "(ref." + heap + ")"
+		case v.Type == wasm.AnyRef:
+			return fmt.Sprintf("(ref.host %d)", v.Lo)
 		default:
 			return fmt.Sprintf("(ref.%s %d)", heap, v.Lo)
 		}

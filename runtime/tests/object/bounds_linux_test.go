@@ -26,7 +26,7 @@ func edgeAccesses() []edgeAccess {
 	}
 	for op := wasm.Opcode(1); op < wasm.NumOpcodes; op++ {
 		info := op.Info()
-		if info.Width == 0 {
+		if info.Width == 0 || info.Feature != wasm.V2 {
 			continue
 		}
 		text := "(" + info.Name + " offset=5"

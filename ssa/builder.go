@@ -119,9 +119,7 @@ func (b *Builder) access(op Op, result, accessed Type, m Mem, args []Value) Valu
 func (b *Builder) Call(callee Value, heap Heap, results []Type, args ...Value) []Value {
 	call := b.Emit(OpCall, Void)
 	in := b.F.At(call)
-	in.Args = b.F.operands.alloc(1 + len(args))
-	in.Args[0], in.Heap = callee, heap
-	copy(in.Args[1:], args)
+	b.setCallee(in, callee, heap, args)
 	b.F.SetCallResults(in, results)
 	b.resultOf = b.resultOf[:0]
 	for i, t := range results {
@@ -133,6 +131,31 @@ func (b *Builder) Call(callee Value, heap Heap, results []Type, args ...Value) [
 		b.resultOf = append(b.resultOf, v)
 	}
 	return b.resultOf
+}
+
+func (b *Builder) setCallee(in *Inst, callee Value, heap Heap, args []Value) {
+	in.Args = b.F.operands.alloc(1 + len(args))
+	in.Args[0], in.Heap = callee, heap
+	copy(in.Args[1:], args)
+}
+
+// MarkSafepoint says that the collector may run during the call just appended.
+func (b *Builder) MarkSafepoint() {
+	b.F.At(b.F.blocks[b.current].Insts[b.F.LastCall(b.current)]).Mode = Safepoint
+}
+
+// Catch ends the block by going to landing if the call just appended throws.
+func (b *Builder) Catch(normal, landing Block) {
+	const throwing = 1.0 / 256
+	b.F.AddEdge(b.current, normal)
+	b.F.AddEdge(b.current, landing)
+	b.F.SetHint(b.current, 1, throwing)
+	b.terminate(OpCatch)
+}
+
+// TailCall ends the block by handing the function's frame to callee.
+func (b *Builder) TailCall(callee Value, args ...Value) {
+	b.setCallee(b.terminate(OpTailCall), callee, HeapAll, args)
 }
 
 // TrapIf appends a check that traps when cond is not zero.

@@ -34,7 +34,7 @@ func emptied[K comparable](m map[K]Value) map[K]Value {
 // sign-extended from the type's size. The only V128 it can make is zero.
 func (f *Func) Const(t Type, bits int64) Value {
 	switch t {
-	case I32, F32:
+	case I32, F32, Ref:
 		bits = int64(int32(bits))
 	case V128:
 		return f.VectorConst([16]byte{})
@@ -125,12 +125,10 @@ func (f *Func) SetCallResults(in *Inst, results []Type) {
 	}
 }
 
-var singleTypes = [...][]Type{I32: {I32}, I64: {I64}, F32: {F32}, F64: {F64}, V128: {V128}}
-
 // CallResults returns the types that a call returns.
 func (f *Func) CallResults(in *Inst) []Type {
 	if in.Aux == 0 {
-		return singleTypes[in.Type]
+		return in.Type.List()
 	}
 	return f.pools.results[in.Aux]
 }

@@ -102,6 +102,16 @@ func (f *Func) Block(b Block) *BlockData { return f.blocks[b] }
 // Terminator returns the last instruction of b.
 func (f *Func) Terminator(b Block) *Inst { return f.At(f.blocks[b].Terminator()) }
 
+// LastCall returns the position of the last call among b's instructions, or -1.
+func (f *Func) LastCall(b Block) int {
+	insts := f.blocks[b].Insts
+	i := len(insts) - 1
+	for i >= 0 && f.At(insts[i]).Op != OpCall {
+		i--
+	}
+	return i
+}
+
 // NumValues is the size of a table indexed by Value.
 func (f *Func) NumValues() int { return int(f.numValues) }
 

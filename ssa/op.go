@@ -41,7 +41,11 @@ const (
 	OpExtendS    // I32 to I64
 	OpExtendU    // I32 to I64
 	OpSignExtend // from the low Size bytes, within one type
-	OpBitcast    // between an integer and a float of one size
+	// OpBitcast is between types of one size. Of a Ref, it shows only what the
+	// collector keeps: whether it is null or odd, and all the bits of an odd one.
+	OpBitcast
+	OpRefAt     // the Ref of the object at an offset in the heap
+	OpRefOffset // the offset of a Ref's object, until the next safepoint
 
 	OpCmp    // 1 if the operands have the relation Cond, else 0
 	OpSelect // the first operand if the third is not zero, else the second
@@ -69,7 +73,7 @@ const (
 	OpTruncSatU
 
 	// Memory operands are an instruction's last two: an I64 base and an I32
-	// index. Size bytes are accessed at base + index + Aux, where the index is
+	// or Ref index. Size bytes are accessed at base + index + Aux, where the index is
 	// unsigned and the sum does not wrap at 32 bits.
 	OpLoad  // zero-extends
 	OpLoadS // sign-extends
@@ -81,11 +85,19 @@ const (
 	OpJump
 	OpBranch // to successor 0 if its operand is not zero, else to successor 1
 	OpSwitch // see Func.SwitchTable
+	// OpCatch goes to successor 1 if the last call in its block threw, and else to
+	// successor 0. What lies between the two runs either way, and cannot trap. After
+	// a throw the call's results are zero if they are integers or references.
+	OpCatch
 	OpReturn
-	OpTrap // with code Aux
+	OpTailCall // as OpCall, of a function that has the same results and returns in its place
+	OpTrap     // with code Aux
 
 	numScalarOps
 )
+
+// Safepoint is the Mode of a call during which the collector may run.
+const Safepoint = 1
 
 var scalarOps = [numScalarOps]OpInfo{
 	OpInvalid: {Name: "invalid"},
@@ -125,6 +137,8 @@ var scalarOps = [numScalarOps]OpInfo{
 	OpExtendU:    {Name: "extend_u", Sig: "l:w", Fold: foldExtendU},
 	OpSignExtend: {Name: "sign_extend", Sig: "i:=", Fold: foldSignExtend},
 	OpBitcast:    {Name: "bitcast", Sig: "*:*", Fold: foldSameBits},
+	OpRefAt:      {Name: "ref_at", Sig: "r:w", Effects: Pinned},
+	OpRefOffset:  {Name: "ref_offset", Sig: "w:r", Effects: Pinned},
 
 	OpCmp:    {Name: "cmp", Sig: "w:*=", Fold: foldCmp},
 	OpSelect: {Name: "select", Sig: "*:==w"},
@@ -151,16 +165,18 @@ var scalarOps = [numScalarOps]OpInfo{
 	OpTruncSatS: {Name: "trunc_sat_s", Sig: "i:f", Fold: foldTruncS},
 	OpTruncSatU: {Name: "trunc_sat_u", Sig: "i:f", Fold: foldTruncU},
 
-	OpLoad:  {Name: "load", Sig: "*:lw"},
-	OpLoadS: {Name: "load_s", Sig: "i:lw"},
-	OpStore: {Name: "store", Sig: "-:*lw", Effects: Writes},
+	OpLoad:  {Name: "load", Sig: "*:lx"},
+	OpLoadS: {Name: "load_s", Sig: "i:lx"},
+	OpStore: {Name: "store", Sig: "-:*lx", Effects: Writes},
 
 	OpCall:   {Name: "call", Sig: "?:l.", Effects: Reads | Writes | MayTrap},
 	OpTrapIf: {Name: "trap_if", Sig: "-:w", Effects: MayTrap},
 
-	OpJump:   {Name: "jump", Sig: "-:", Effects: Terminates},
-	OpBranch: {Name: "branch", Sig: "-:w", Effects: Terminates},
-	OpSwitch: {Name: "switch", Sig: "-:w", Effects: Terminates},
-	OpReturn: {Name: "return", Sig: "-:.", Effects: Terminates},
-	OpTrap:   {Name: "trap", Sig: "-:", Effects: Terminates | MayTrap},
+	OpJump:     {Name: "jump", Sig: "-:", Effects: Terminates},
+	OpBranch:   {Name: "branch", Sig: "-:w", Effects: Terminates},
+	OpSwitch:   {Name: "switch", Sig: "-:w", Effects: Terminates},
+	OpCatch:    {Name: "catch", Sig: "-:", Effects: Terminates},
+	OpReturn:   {Name: "return", Sig: "-:.", Effects: Terminates},
+	OpTailCall: {Name: "tail_call", Sig: "-:l.", Effects: Terminates | Reads | Writes | MayTrap},
+	OpTrap:     {Name: "trap", Sig: "-:", Effects: Terminates | MayTrap},
 }

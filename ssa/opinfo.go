@@ -19,9 +19,9 @@ const (
 type OpInfo struct {
 	Name string
 	// Sig gives the result type, a colon, and the operand types, a letter each:
-	// w is I32, l is I64, v is V128, i any integer, f any float, * any type,
-	// - Void, ? any type or Void, and = the same as the one before. A final dot
-	// admits any further operands. An empty Sig admits everything.
+	// w is I32, l is I64, v is V128, r is Ref, x is I32 or Ref, i any integer,
+	// f any float, * any type, - Void, ? any type or Void, and = the same as the one
+	// before. A final dot admits any further operands. An empty Sig admits everything.
 	Sig     string
 	Effects Effects
 	// Commutative ops may exchange their first two operands.

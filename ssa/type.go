@@ -1,6 +1,6 @@
 package ssa
 
-// Type is the type of a value. Addresses and references are I64.
+// Type is the type of a value. Addresses are I64.
 type Type uint8
 
 // The types. An instruction that defines no value is Void.
@@ -11,14 +11,25 @@ const (
 	F32
 	F64
 	V128
+	// Ref is a reference that the collector may move: 0 for null, odd for an integer,
+	// and otherwise an offset into the heap. It takes no arithmetic, but may be the
+	// index of a memory operand, so no derived pointer exists. None reaches selection.
+	Ref
+
+	NumTypes
 )
 
 var (
-	typeNames = [...]string{"void", "i32", "i64", "f32", "f64", "v128"}
-	typeSizes = [...]uint8{0, 4, 8, 4, 8, 16}
+	typeNames = [...]string{"void", "i32", "i64", "f32", "f64", "v128", "ref"}
+	typeSizes = [...]uint8{0, 4, 8, 4, 8, 16, 4}
 )
 
 func (t Type) String() string { return typeNames[t] }
+
+var singleTypes = [...][]Type{I32: {I32}, I64: {I64}, F32: {F32}, F64: {F64}, V128: {V128}, Ref: {Ref}}
+
+// List returns the list of just t, or an empty one for Void. It must not be changed.
+func (t Type) List() []Type { return singleTypes[t] }
 
 // Size is the type's size in bytes.
 func (t Type) Size() uint8 { return typeSizes[t] }

@@ -139,6 +139,10 @@ func admits(letter byte, t, previous Type) bool {
 		return t == I64
 	case 'v':
 		return t == V128
+	case 'r':
+		return t == Ref
+	case 'x':
+		return t == I32 || t == Ref
 	case 'i':
 		return t.IsInt()
 	case 'f':
@@ -172,7 +176,7 @@ func (f *Func) verifyOp(v Value, position []int32) error {
 			"a further result of the call before it")
 	case OpCmp:
 		t := f.At(in.Args[0]).Type
-		return expect(in.Cond != NoCond && in.Cond.IsFloat() == t.IsFloat() && t != V128, "a relation for its operands' type")
+		return expect(in.Cond != NoCond && in.Cond.IsFloat() == t.IsFloat() && t != V128 && (t != Ref || in.Cond&^1 == Eq), "a relation for its operands' type")
 	case OpBitcast:
 		t := f.At(in.Args[0]).Type
 		return expect(t != in.Type && t.Size() == in.Type.Size(), "another type of the same size")
@@ -188,7 +192,12 @@ func (f *Func) verifyOp(v Value, position []int32) error {
 	case OpSwitch:
 		table := f.SwitchTable(in)
 		return expect(len(table) > 0 && int(slices.Max(table)) < len(data.Succs), "a successor for each entry")
-	case OpTrap:
+	case OpCatch:
+		call := f.LastCall(in.Block)
+		mayTrap := func(v Value) bool { return f.Effects(f.At(v))&MayTrap != 0 }
+		return expect(len(data.Succs) == 2 && call >= 0 && !slices.ContainsFunc(data.Insts[call+1:], mayTrap),
+			"two successors, and a call with nothing after it that can trap")
+	case OpTrap, OpTailCall:
 		return expect(len(data.Succs) == 0, "no successor")
 	case OpReturn:
 		typed := slices.EqualFunc(in.Args, f.Results, f.passesFor)

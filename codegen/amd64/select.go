@@ -15,7 +15,7 @@ type selector struct {
 
 func (s *selector) lower(v ssa.Value, in *ssa.Inst) ssa.Value {
 	switch in.Op {
-	case ssa.OpParam, ssa.OpResult, ssa.OpSlot, ssa.OpCall, ssa.OpJump, ssa.OpReturn, ssa.OpTrap:
+	case ssa.OpParam, ssa.OpResult, ssa.OpSlot, ssa.OpCall, ssa.OpJump, ssa.OpCatch, ssa.OpReturn, ssa.OpTailCall, ssa.OpTrap:
 		return v
 	case ssa.OpLoad, ssa.OpLoadS:
 		return s.lowerLoad(in)

@@ -11,7 +11,7 @@ type selector struct{ codegen.Selector }
 
 func (s *selector) lower(v ssa.Value, in *ssa.Inst) ssa.Value {
 	switch in.Op {
-	case ssa.OpParam, ssa.OpResult, ssa.OpSlot, ssa.OpCall, ssa.OpJump, ssa.OpReturn, ssa.OpTrap:
+	case ssa.OpParam, ssa.OpResult, ssa.OpSlot, ssa.OpCall, ssa.OpJump, ssa.OpCatch, ssa.OpReturn, ssa.OpTailCall, ssa.OpTrap:
 		return v
 	case ssa.OpLoad, ssa.OpLoadS:
 		return s.load(in.Type, in, in.Op == ssa.OpLoadS)

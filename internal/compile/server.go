@@ -33,7 +33,7 @@ func Server(ctx context.Context, cfg Config, modules []*wasm.Module, closed bool
 		if err != nil {
 			return err
 		}
-		types := new(fromwasm.TypeIDs)
+		types := fromwasm.NewTypeIDs(modules...)
 		for i, m := range modules {
 			p.Units = append(p.Units, fromwasm.NewUnit(m, fromwasm.Options{
 				Prefix: fmt.Sprintf("m%d.", i), Closed: closed, Inline: cfg.inlines(), Types: types,

@@ -15,7 +15,18 @@ const (
 	TrapIntegerOverflow
 	TrapInvalidConversion
 	TrapStackExhausted
-	TrapOutOfMemory // while instantiating
+	TrapOutOfMemory // while instantiating, or allocating an object
+	TrapNullReference
+	TrapNullFunction
+	TrapNullStruct
+	TrapNullArray
+	TrapNullI31
+	TrapNullException
+	TrapCast
+	TrapArrayBounds
+	TrapUnalignedAtomic
+	TrapUnsharedMemory
+	TrapUncaughtException
 
 	// NumTraps is one more than the highest code.
 	NumTraps
@@ -55,6 +66,28 @@ func (t Trap) Message() string {
 		return "call stack exhausted"
 	case TrapOutOfMemory:
 		return "out of memory"
+	case TrapNullReference:
+		return "null reference"
+	case TrapNullFunction:
+		return "null function reference"
+	case TrapNullStruct:
+		return "null structure reference"
+	case TrapNullArray:
+		return "null array reference"
+	case TrapNullI31:
+		return "null i31 reference"
+	case TrapNullException:
+		return "null exception reference"
+	case TrapCast:
+		return "cast failure"
+	case TrapArrayBounds:
+		return "out of bounds array access"
+	case TrapUnalignedAtomic:
+		return "unaligned atomic"
+	case TrapUnsharedMemory:
+		return "expected shared memory"
+	case TrapUncaughtException:
+		return "uncaught exception"
 	}
 	return "unknown trap"
 }

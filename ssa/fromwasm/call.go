@@ -26,13 +26,13 @@ func (t *Translator) withCarried(types []ssa.Type) []ssa.Type {
 // startGuest begins a guest function, and returns its own parameters.
 func (t *Translator) startGuest(sig *signature) []ssa.Value {
 	t.params = t.params[:0]
-	if !t.unit.options.Closed {
+	if t.unit.passesInstance() {
 		t.params = append(t.params, ssa.I64)
 	}
 	t.params = append(t.params, t.withCarried(sig.params)...)
 	params := t.b.Start(t.f, t.params, t.withCarried(sig.results))
 	var instance ssa.Value
-	if !t.unit.options.Closed {
+	if t.unit.passesInstance() {
 		instance, params = params[0], params[1:]
 	}
 	t.bindInstance(instance)
@@ -65,7 +65,7 @@ func (t *Translator) returnFromGuest(results int) {
 // callGuest calls code with arguments from the stack, and pushes its results.
 func (t *Translator) callGuest(code, instance ssa.Value, sig *signature, writes ssa.Heap) {
 	t.args = t.args[:0]
-	if !t.unit.options.Closed {
+	if t.unit.passesInstance() {
 		t.args = append(t.args, instance)
 	}
 	t.args = t.sendCarried(append(t.args, t.popN(len(sig.params))...))
@@ -76,7 +76,7 @@ func (t *Translator) callGuest(code, instance ssa.Value, sig *signature, writes 
 func (t *Translator) callReference(ref ssa.Value, sig *signature) {
 	object := ssa.Mem{Base: ref, Access: ssa.Checked}
 	var instance ssa.Value
-	if !t.unit.options.Closed {
+	if t.unit.passesInstance() {
 		instance = t.settledField(object, abi.FuncRefContext)
 	}
 	t.callGuest(t.settledField(object, abi.FuncRefCode), instance, sig, ssa.HeapAll)

@@ -13,9 +13,10 @@ type node struct {
 	host       string // the symbol that implements an import
 	exportName string
 
-	size    int32    // in instructions, with those of inlined calls
-	callers int32    // how many reachable sites name it
-	writes  ssa.Heap // with all that it calls
+	size    int32     // in instructions, with those of inlined calls
+	callers int32     // how many reachable sites name it
+	writes  ssa.Heap  // with all that it calls
+	may     behaviour // likewise
 
 	hasLoop    bool
 	returns    bool // false only if it certainly does not
@@ -26,6 +27,15 @@ type node struct {
 	planned    bool // which of its calls are inlined is decided
 	leaf       bool // no call is left in it, but for rare ones
 }
+
+// behaviour is a set of things that can happen during a call.
+type behaviour uint8
+
+const (
+	mayThrow behaviour = 1 << iota
+	mayCollect
+	mayAnything = mayThrow | mayCollect
+)
 
 // site is a call instruction. An indirect one may have two: see promoteCalls.
 type site struct {

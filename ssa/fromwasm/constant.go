@@ -45,6 +45,9 @@ func (u *Unit) evaluate(e wasm.Expr) constant {
 		case wasm.OpGlobalGet:
 			stack = append(stack, u.globals[in.Index].initial)
 		default:
+			if isObjectInstruction(in.Op) {
+				return constant{kind: computedConstant}
+			}
 			n := len(stack) - 2
 			stack = append(stack[:n], foldConstants(in.Op, stack[n], stack[n+1]))
 		}

@@ -28,10 +28,6 @@ const (
 	rare     = 1.0 / 2000
 )
 
-var singleTypes = [...][]ssa.Type{
-	ssa.I32: {ssa.I32}, ssa.I64: {ssa.I64}, ssa.F32: {ssa.F32}, ssa.F64: {ssa.F64}, ssa.V128: {ssa.V128},
-}
-
 func (t *Translator) open(in *wasm.Instr) *frame {
 	t.frames = append(t.frames, frame{op: in.Op})
 	fr := t.frameAt(0)
@@ -39,7 +35,7 @@ func (t *Translator) open(in *wasm.Instr) *frame {
 		sig := &t.unit.signatures[in.Block.Index]
 		fr.params, fr.results = sig.params, sig.results
 	} else if in.Block.Result != 0 {
-		fr.results = singleTypes[typeOf(in.Block.Result)]
+		fr.results = t.unit.typeOf(in.Block.Result).List()
 	}
 	fr.height = len(t.stack) - len(fr.params)
 	return fr
@@ -184,6 +180,14 @@ func (t *Translator) brIf(in *wasm.Instr) {
 	from := t.branch(in, cond, target, next)
 	t.passValues(target)
 	t.hintUnwinding(from, cond)
+	t.b.Continue(next)
+}
+
+// brOn is br_if, for an instruction that takes no hint and has no counter.
+func (t *Translator) brOn(cond ssa.Value, depth uint32) {
+	target, next := t.target(t.frameAt(depth)), t.f.NewBlock()
+	t.b.Branch(cond, target, next)
+	t.passValues(target)
 	t.b.Continue(next)
 }
 

@@ -22,24 +22,6 @@ func (t *Translator) main() {
 	t.b.Return()
 }
 
-// adapter generates the function named by AdapterSymbol.
-func (t *Translator) adapter(typeIndex uint32) {
-	ref, cells := t.startOutside()
-	cell := func(i int) ssa.Mem {
-		return ssa.Mem{Base: cells, Offset: int64(i) * cellSize, Heap: privateHeap, Access: ssa.Free}
-	}
-	sig := &t.unit.signatures[typeIndex]
-	for i, typ := range sig.params {
-		t.push(t.b.Load(ssa.OpLoad, typ, cell(i)))
-	}
-	t.pickUpCarried()
-	t.callReference(ref, sig)
-	for i, result := range t.stack {
-		t.b.Store(cell(i), result)
-	}
-	t.b.Return()
-}
-
 // thunk gives a function of the host the convention of guest code.
 func (t *Translator) thunk(index uint32) {
 	sig := t.signatureOf(index)

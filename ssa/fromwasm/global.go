@@ -26,7 +26,7 @@ func (u *Unit) planGlobals(uses *usage) {
 			continue
 		}
 		*info = globalInfo{u.evaluate(global.Init), writes > 0}
-		if u.options.Closed && uses.calls > 0 && writes > mostWrites && global.Type == wasm.I32 {
+		if u.options.Closed && !uses.exceptions && uses.calls > 0 && writes > mostWrites && global.Type == wasm.I32 {
 			u.carried, mostWrites = i, writes
 		}
 	}
@@ -44,7 +44,7 @@ func (t *Translator) globalCell(index uint32) ssa.Mem {
 }
 
 func (t *Translator) globalGet(index uint32) ssa.Value {
-	info, typ := &t.unit.globals[index], typeOf(t.module.Globals[index].Type)
+	info, typ := &t.unit.globals[index], t.unit.typeOf(t.module.Globals[index].Type)
 	switch {
 	case int(index) == t.unit.carried:
 		return t.b.Get(t.carried)

@@ -51,3 +51,6 @@ func joinHeaps(a, b ssa.Heap) ssa.Heap {
 	}
 	return ssa.HeapAll
 }
+
+// hostWrites is what a function of Options.Host may change.
+func (*Unit) hostWrites() ssa.Heap { return memoryHeap }

@@ -9,7 +9,7 @@ import (
 // unless the unit is closed.
 func (t *Translator) bindInstance(param ssa.Value) {
 	t.instance = param
-	if t.unit.options.Closed {
+	if !t.unit.passesInstance() {
 		t.instance = t.f.Addr(t.unit.instance)
 	}
 	if t.unit.carried >= 0 {
@@ -56,15 +56,15 @@ func (t *Translator) offsetBy(address ssa.Value, offset int64) ssa.Value {
 	return t.b.Binary(ssa.OpAdd, address, t.i64(offset))
 }
 
-func (t *Translator) memoryObject() ssa.Mem {
-	return t.object(t.unit.Layout.Memories[0], t.module.Memories[0].Imported)
+func (t *Translator) memoryObject(memory uint32) ssa.Mem {
+	return t.object(t.unit.Layout.Memories[memory], t.module.Memories[memory].Imported)
 }
 
 func (t *Translator) loadMemoryBase() ssa.Value {
 	if t.unit.options.Closed {
 		return t.i64(abi.FixedMemoryBase)
 	}
-	return t.settledField(t.memoryObject(), abi.MemoryBase)
+	return t.settledField(t.memoryObject(0), abi.MemoryBase)
 }
 
 func (t *Translator) funcRef(index uint32) ssa.Value {

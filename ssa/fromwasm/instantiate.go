@@ -13,6 +13,7 @@ func (t *Translator) instantiate() {
 	u, m, s := t.unit, t.module, &t.unit.startup
 	t.instantiating = true
 	t.startOutside()
+	t.startHeap()
 	for i, memory := range m.Memories {
 		if !memory.Imported {
 			var base int64
@@ -116,7 +117,7 @@ func (t *Translator) initData() {
 		t.dropSegments(flags, t.unit.keptDatas[dropped:r.dropped])
 		dropped = r.dropped
 		if r.offset == nil {
-			t.callRuntime("runtime.DataInit", ssa.HeapAll, t.addressOf(t.memoryObject()), t.f.Addr(r.symbol), t.i64(int64(r.count)))
+			t.callRuntime("runtime.DataInit", ssa.HeapAll, t.addressOf(t.memoryObject(0)), t.f.Addr(r.symbol), t.i64(int64(r.count)))
 			continue
 		}
 		t.memoryBase = t.loadMemoryBase()

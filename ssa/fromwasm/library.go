@@ -51,18 +51,6 @@ func (u *Unit) importsFromC(index uint32) bool {
 	return ok
 }
 
-func (u *Unit) checksBounds() bool {
-	return u.options.Library != nil && u.options.Library.ExplicitBounds
-}
-
-// growHeap is what memory.grow writes. No access may cross a move of the memory.
-func (u *Unit) growHeap() ssa.Heap {
-	if u.checksBounds() {
-		return ssa.HeapAll
-	}
-	return memorySizeHeap
-}
-
 func (u *Unit) libraryHeaderSize() uint32 {
 	if u.options.Library == nil {
 		return 0
@@ -125,19 +113,4 @@ func (u *Unit) needsStackCheck(index uint32) bool {
 		}
 	}
 	return false
-}
-
-// currentBase returns where the memory starts at this point.
-func (t *Translator) currentBase() ssa.Value {
-	if t.unit.checksBounds() {
-		return t.field(t.memoryObject(), abi.MemoryBase, memorySizeHeap)
-	}
-	return t.memoryBase
-}
-
-// checkAccess makes a guarded access safe without the guard.
-func (t *Translator) checkAccess(m *ssa.Mem) {
-	end := t.offsetBy(t.widen(m.Index), m.Offset+int64(m.Size))
-	t.trapIf(ssa.GtU, end, t.memorySize(), abi.TrapMemoryBounds)
-	m.Access = ssa.Checked
 }

@@ -86,7 +86,7 @@ func (t *Translator) exportToC(export wasm.Export) {
 		params := t.b.Start(t.f, twoPointers, onePointer)
 		t.bindInstance(params[0])
 		t.storeUnlessNull(params[1], t.memorySize())
-		t.b.Return(t.field(t.memoryObject(), abi.MemoryBase, memorySizeHeap))
+		t.b.Return(t.field(t.memoryObject(0), abi.MemoryBase, memorySizeHeap))
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 // not grow with the number of calls.
 type variablePool struct {
 	inUse []local // of the bodies being read, outermost first
-	spare [ssa.V128 + 1][]ssa.Var
+	spare [ssa.NumTypes][]ssa.Var
 }
 
 type local struct {
@@ -69,7 +69,7 @@ func (t *Translator) declareLocals(fn *wasm.Func) {
 		return
 	}
 	for _, run := range fn.Locals {
-		typ := typeOf(run.Type)
+		typ := t.unit.typeOf(run.Type)
 		for range run.Count {
 			// A variable is zero only at the entry of the outermost function.
 			if variable := t.declareLocal(typ); len(t.callers) > 0 {
@@ -101,7 +101,7 @@ func (t *Translator) sparseLocal(index uint32) ssa.Var {
 	variable, found := t.sparse.vars[index]
 	if !found {
 		run := sort.Search(len(t.sparse.ends), func(i int) bool { return t.sparse.ends[i] > index })
-		variable = t.b.NewVar(typeOf(t.body.fn.Locals[run].Type))
+		variable = t.b.NewVar(t.unit.typeOf(t.body.fn.Locals[run].Type))
 		t.sparse.vars[index] = variable
 	}
 	return variable

@@ -23,7 +23,7 @@ const (
 
 // access locates size bytes of the memory. A memory never shrinks, so a constant
 // address within its initial size cannot fault.
-func (t *Translator) access(address ssa.Value, offset uint64, size uint8) ssa.Mem {
+func (t *Translator) access(_ uint32, address ssa.Value, offset uint64, size uint8) ssa.Mem {
 	m := ssa.Mem{Base: t.currentBase(), Index: address, Offset: int64(offset), Size: size, Heap: memoryHeap, Access: ssa.Guarded}
 	if k, known := t.unsigned(address); known && t.withinInitialMemory(k+m.Offset+int64(size)) {
 		m.Index, m.Offset, m.Access = 0, k+m.Offset, ssa.Free
@@ -47,7 +47,7 @@ func (t *Translator) withinInitialMemory(end int64) bool {
 }
 
 func (t *Translator) memorySize() ssa.Value {
-	return t.field(t.memoryObject(), abi.MemorySize, memorySizeHeap)
+	return t.field(t.memoryObject(0), abi.MemorySize, memorySizeHeap)
 }
 
 // memoryRange checks a range of bytes, and returns its address.
@@ -65,7 +65,7 @@ func (t *Translator) bulkInstruction(in *wasm.Instr) {
 	case wasm.OpMemorySize:
 		t.push(t.wrap(t.b.Binary(ssa.OpShrU, t.memorySize(), t.i64(pageShift))))
 	case wasm.OpMemoryGrow:
-		t.push(t.grow("runtime.MemoryGrow", t.unit.growHeap(), t.addressOf(t.memoryObject()), t.widen(t.pop())))
+		t.push(t.grow("runtime.MemoryGrow", t.unit.growHeap(), t.addressOf(t.memoryObject(0)), t.widen(t.pop())))
 	case wasm.OpMemoryFill:
 		t.memoryFill(t.pop3())
 	case wasm.OpMemoryCopy:
@@ -128,10 +128,10 @@ func (t *Translator) memoryCopy(to, from, size ssa.Value) {
 	pieces := split(make([]piece, 0, maxInlineCopy/vectorSize), uint64(n), vectorSize)
 	t.args = t.args[:0]
 	for _, p := range pieces {
-		t.args = append(t.args, t.b.Load(ssa.OpLoad, p.typ(), t.access(from, p.offset, p.size)))
+		t.args = append(t.args, t.b.Load(ssa.OpLoad, p.typ(), t.access(0, from, p.offset, p.size)))
 	}
 	for i, p := range pieces {
-		t.store(t.access(to, p.offset, p.size), t.args[i])
+		t.store(t.access(0, to, p.offset, p.size), t.args[i])
 	}
 }
 
@@ -159,6 +159,33 @@ func (t *Translator) memoryFill(to, value, size ssa.Value) {
 		if p.size == vectorSize {
 			stored = t.f.VectorConst(vector)
 		}
-		t.store(t.access(to, p.offset, p.size), stored)
+		t.store(t.access(0, to, p.offset, p.size), stored)
 	}
+}
+
+func (u *Unit) checksBounds() bool {
+	return u.options.Library != nil && u.options.Library.ExplicitBounds
+}
+
+// growHeap is what memory.grow writes. No access may cross a move of the memory.
+func (u *Unit) growHeap() ssa.Heap {
+	if u.checksBounds() {
+		return ssa.HeapAll
+	}
+	return memorySizeHeap
+}
+
+// currentBase returns where the memory starts at this point.
+func (t *Translator) currentBase() ssa.Value {
+	if t.unit.checksBounds() {
+		return t.field(t.memoryObject(0), abi.MemoryBase, memorySizeHeap)
+	}
+	return t.memoryBase
+}
+
+// checkAccess makes a guarded access safe without the guard.
+func (t *Translator) checkAccess(m *ssa.Mem) {
+	end := t.offsetBy(t.widen(m.Index), m.Offset+int64(m.Size))
+	t.trapIf(ssa.GtU, end, t.memorySize(), abi.TrapMemoryBounds)
+	m.Access = ssa.Checked
 }

@@ -19,9 +19,9 @@ func (t *Translator) operation(in *wasm.Instr) {
 		inst.Cond, inst.Size, inst.Lane = o.cond, o.size, in.Lane
 		t.push(v)
 	case formLoad:
-		t.push(t.b.Load(o.op, o.result, t.access(args[0], in.MemOffset, o.width)))
+		t.push(t.b.Load(o.op, o.result, t.access(in.Index, args[0], in.MemOffset, o.width)))
 	case formStore:
-		t.store(t.access(args[0], in.MemOffset, o.width), args[1])
+		t.store(t.access(in.Index, args[0], in.MemOffset, o.width), args[1])
 	case formDivide:
 		t.push(t.divide(o.op, o.result, args[0], args[1]))
 	case formTruncate:
@@ -37,7 +37,7 @@ func (t *Translator) operation(in *wasm.Instr) {
 
 // partialVectorAccess translates a load or store that is paired with a vector op.
 func (t *Translator) partialVectorAccess(in *wasm.Instr, o *operation, args []ssa.Value) {
-	m, scalar := t.access(args[0], in.MemOffset, o.width), ssa.I32
+	m, scalar := t.access(in.Index, args[0], in.MemOffset, o.width), ssa.I32
 	if o.width == wordSize {
 		scalar = ssa.I64
 	}

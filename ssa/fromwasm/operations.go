@@ -136,7 +136,7 @@ func describe(opcode wasm.Opcode) operation {
 	}
 	o := operation{size: max(fam.laneSize, sizes[opcode]), width: info.Width, operands: uint8(len(info.Type.Params))}
 	if len(info.Type.Results) > 0 {
-		o.result = typeOf(info.Type.Results[0])
+		o.result = numericType(info.Type.Results[0])
 	}
 	if o.width > 0 {
 		o.form, o.op = describeAccess(mnemonic, o)

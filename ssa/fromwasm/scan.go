@@ -19,6 +19,9 @@ type usage struct {
 	calls                int
 	dispatchers          int  // functions that open with a br_table on their first parameter
 	dataSegments         bool // memory.init or data.drop occurs
+	objects              bool // an instruction needs the heap
+	convertsExterns      bool
+	exceptions           bool // one is thrown or caught
 }
 
 type tableUse uint8
@@ -77,8 +80,12 @@ func (u *Unit) describeImport(imp wasm.Import) {
 		n.host = u.options.Host(imp)
 	}
 	if n.host != "" {
-		n.writes = memoryHeap
-	} else if u.importsFromC(imp.Index) {
+		n.writes = u.hostWrites()
+		return
+	}
+	n.may = mayAnything
+	if u.importsFromC(imp.Index) {
+		n.may = mayCollect // by calling back
 		n.host = u.numbered("import", imp.Index)
 	}
 }
@@ -96,6 +103,9 @@ func (total *usage) add(part *usage) {
 	total.calls += part.calls
 	total.dispatchers += part.dispatchers
 	total.dataSegments = total.dataSegments || part.dataSegments
+	total.objects = total.objects || part.objects
+	total.convertsExterns = total.convertsExterns || part.convertsExterns
+	total.exceptions = total.exceptions || part.exceptions
 }
 
 // scanner is one goroutine's share of the scan.
@@ -158,7 +168,7 @@ func (s *scanner) function(fn *wasm.Func, n *node) {
 			n.returns, opening = n.returns || int(in.Index) == len(s.open), false
 		case wasm.OpBrTable:
 			if opening && previous == wasm.OpLocalGet && previousIndex == 0 && in.Labels[0] == 0 && slices.IsSorted(in.Labels) &&
-				len(s.unit.signatures[fn.Type].params) > 0 {
+				len(s.unit.module.Types[fn.Type].Params) > 0 {
 				n.dispatches = true
 				s.dispatchers++
 				// The loop around a dispatch serves every jump, so it says nothing about trips.
@@ -175,51 +185,13 @@ func (s *scanner) function(fn *wasm.Func, n *node) {
 			})
 			opening = false
 		default:
-			n.writes = joinHeaps(n.writes, s.written(in))
+			if isObjectInstruction(in.Op) {
+				s.objectUse(in, n)
+			} else {
+				n.writes = joinHeaps(n.writes, s.written(in))
+			}
 		}
 	}
 	n.size, n.sites = size, slices.Clone(s.sites)
 	s.calls += len(s.sites)
-}
-
-// written notes what an instruction uses, and returns the class that it writes.
-func (s *scanner) written(in *wasm.Instr) ssa.Heap {
-	switch in.Op {
-	case wasm.OpGlobalSet:
-		s.globalWrites[in.Index]++
-		return s.unit.globalHeap(in.Index)
-	case wasm.OpRefFunc:
-		s.referenced = append(s.referenced, in.Index)
-	case wasm.OpTableGet:
-		s.tables[in.Index] |= tableRead
-	case wasm.OpTableCopy:
-		s.tables[in.Index2] |= tableRead
-		return s.writeTable(in.Index)
-	case wasm.OpTableSet, wasm.OpTableGrow, wasm.OpTableFill:
-		return s.writeTable(in.Index)
-	case wasm.OpTableInit:
-		s.readElems = append(s.readElems, in.Index)
-		return s.writeTable(in.Index2)
-	case wasm.OpElemDrop:
-		return privateHeap
-	case wasm.OpDataDrop:
-		s.dataSegments = true
-		return privateHeap
-	case wasm.OpMemoryInit:
-		s.dataSegments, s.readDatas = true, append(s.readDatas, in.Index)
-		return memoryHeap
-	case wasm.OpMemoryCopy, wasm.OpMemoryFill:
-		return memoryHeap
-	case wasm.OpMemoryGrow:
-		return s.unit.growHeap()
-	}
-	if form := operations[in.Op].form; form == formStore || form == formStoreLane {
-		return memoryHeap
-	}
-	return ssa.HeapNone
-}
-
-func (s *scanner) writeTable(index uint32) ssa.Heap {
-	s.tables[index] |= tableWritten
-	return s.unit.tableHeap(index)
 }

@@ -189,8 +189,10 @@ func (t *Translator) instruction(in *wasm.Instr) {
 
 	case wasm.OpI32Const:
 		t.push(t.i32(int64(in.Bits)))
-	case wasm.OpI64Const, wasm.OpRefNull:
+	case wasm.OpI64Const:
 		t.push(t.i64(int64(in.Bits)))
+	case wasm.OpRefNull:
+		t.push(t.f.Const(t.unit.typeOf(in.Type), 0))
 	case wasm.OpF32Const:
 		t.push(t.f.Const(ssa.F32, int64(in.Bits)))
 	case wasm.OpF64Const:
@@ -212,7 +214,14 @@ func (t *Translator) instruction(in *wasm.Instr) {
 	case wasm.OpMemorySize, wasm.OpMemoryGrow, wasm.OpMemoryFill, wasm.OpMemoryCopy, wasm.OpMemoryInit, wasm.OpDataDrop:
 		t.bulkInstruction(in)
 	default:
-		t.operation(in)
+		switch {
+		case isObjectInstruction(in.Op):
+			t.objectInstruction(in)
+		case in.Op.Info().Prefix == wasm.PrefixAtomic:
+			t.atomicInstruction(in)
+		default:
+			t.operation(in)
+		}
 	}
 }
 

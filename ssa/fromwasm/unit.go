@@ -26,6 +26,11 @@ type Options struct {
 	ProbeStores bool
 	// Types is shared by units that may call each other. It may be nil.
 	Types *TypeIDs
+	// Heap names the abi.Heap that such units share. If it is empty, each instance
+	// has its own.
+	Heap string
+	// ManagedExterns makes external references Refs, as another such unit needs.
+	ManagedExterns bool
 	// Host, if set, names the symbol that implements an imported function, or
 	// returns "". That function takes the address of the symbol HostContext
 	// first, and of the guest's state it touches only the bytes of its memory.
@@ -34,30 +39,14 @@ type Options struct {
 	// Command adds abi.MainSymbol to a closed unit that exports "_start". Nothing
 	// else is then reachable from outside, and a trap ends the process.
 	Command bool
+	// Threads gives each thread of a command an instance of its own.
+	Threads bool
 	// Library, if set, makes the unit one that C calls. It cannot be closed.
 	Library *Library
 	// Instrument, if set, makes a command write a profile.
 	Instrument *Instrumentation
 	// Profile, if set, guides branch hints, inlining and the order of Funcs.
 	Profile *profile.Profile
-}
-
-// TypeIDs numbers signatures from 1, equal ones alike. Its zero value is ready
-// for use, by one NewUnit at a time.
-type TypeIDs struct {
-	ids map[string]uint32
-}
-
-// Of returns the number of a signature.
-func (t *TypeIDs) Of(signature wasm.FuncType) uint32 {
-	key := signature.String()
-	if t.ids[key] == 0 {
-		if t.ids == nil {
-			t.ids = map[string]uint32{}
-		}
-		t.ids[key] = uint32(len(t.ids) + 1)
-	}
-	return t.ids[key]
 }
 
 // Function is a function that a unit defines.
@@ -87,10 +76,15 @@ const (
 type Unit struct {
 	Layout Layout
 
-	module     *wasm.Module
-	options    Options
-	typeIDs    []uint32    // by type index
-	signatures []signature // by type index
+	module  *wasm.Module
+	options Options
+	typeIDs []uint32 // by type index
+	// lastSubtype, by type index, ends the run of ids that a type and its subtypes have.
+	lastSubtype []uint32
+	signatures  []signature // by type index
+
+	usesHeap       bool // it has objects or exceptions
+	managedExterns bool
 
 	nodes   []node // the functions, then the groups of staticTable
 	globals []globalInfo
@@ -117,14 +111,11 @@ type signature struct {
 // NewUnit prepares a validated module for translation.
 func NewUnit(m *wasm.Module, options Options) *Unit {
 	if options.Types == nil {
-		options.Types = new(TypeIDs)
+		options.Types = NewTypeIDs(m)
 	}
 	u := &Unit{module: m, options: options, instance: options.Prefix + "instance"}
-	for _, t := range m.Types {
-		u.typeIDs = append(u.typeIDs, options.Types.Of(t.FuncType))
-		u.signatures = append(u.signatures, signature{typesOf(t.Params), typesOf(t.Results)})
-	}
 	uses := u.scan()
+	u.planTypes(uses)
 	u.planGlobals(uses)
 	u.planTables(uses)
 	u.promoteCalls()
@@ -141,6 +132,9 @@ func NewUnit(m *wasm.Module, options Options) *Unit {
 	u.planStartup()
 	return u
 }
+
+// passesInstance reports whether a function's first parameter is its instance.
+func (u *Unit) passesInstance() bool { return !u.options.Closed || u.options.Threads }
 
 func (u *Unit) listFunctions() {
 	m := u.module
@@ -228,26 +222,4 @@ func (u *Unit) funcLabel(index uint32) string {
 
 func (u *Unit) numbered(what string, n uint32) string {
 	return u.options.Prefix + what + strconv.Itoa(int(n))
-}
-
-func typeOf(t wasm.ValType) ssa.Type {
-	switch t {
-	case wasm.I32:
-		return ssa.I32
-	case wasm.F32:
-		return ssa.F32
-	case wasm.F64:
-		return ssa.F64
-	case wasm.V128:
-		return ssa.V128
-	}
-	return ssa.I64
-}
-
-func typesOf(types []wasm.ValType) []ssa.Type {
-	converted := make([]ssa.Type, len(types))
-	for i, t := range types {
-		converted[i] = typeOf(t)
-	}
-	return converted
 }

@@ -19,10 +19,12 @@ const (
 	sysFstat         = 5
 	sysFsync         = 74
 	sysFtruncate     = 77
+	sysFutex         = 202
 	sysGetdents64    = 217
 	sysGetpid        = 39
 	sysGetrandom     = 318
 	sysGetsockopt    = 55
+	sysGettid        = 186
 	sysIoctl         = 16
 	sysKill          = 62
 	sysLinkat        = 265
@@ -51,6 +53,7 @@ const (
 	sysShutdown      = 48
 	sysSigaltstack   = 131
 	sysSymlinkat     = 266
+	sysTgkill        = 234
 	sysUnlinkat      = 263
 	sysUtimensat     = 280
 	sysWrite         = 1

@@ -16,10 +16,12 @@ const (
 	sysFstat         = 80
 	sysFsync         = 82
 	sysFtruncate     = 46
+	sysFutex         = 98
 	sysGetdents64    = 61
 	sysGetpid        = 172
 	sysGetrandom     = 278
 	sysGetsockopt    = 209
+	sysGettid        = 178
 	sysIoctl         = 29
 	sysKill          = 129
 	sysLinkat        = 37
@@ -48,6 +50,7 @@ const (
 	sysShutdown      = 210
 	sysSigaltstack   = 132
 	sysSymlinkat     = 36
+	sysTgkill        = 131
 	sysUnlinkat      = 35
 	sysUtimensat     = 88
 	sysWrite         = 64

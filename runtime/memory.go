@@ -13,39 +13,96 @@ const (
 	// reservationSize covers a 32-bit address plus a 32-bit offset plus the
 	// widest access, so that whatever is out of bounds faults.
 	reservationSize = 8<<30 + maxPageSize
+	// guardSize64 does the same after a 64-bit memory's maximum.
+	guardSize64 = 1<<abi.FenceSlackBits + abi.MaxFencedOffset + maxPageSize
 )
 
-// reservations lists where memories start, for the signal handler. It has room
-// for as many as fit in a 47-bit address space.
+// reservations lists the memories' address space, for the signal handler.
 var reservations struct {
-	count int
-	bases [1 << 47 / (8 << 30)]uintptr
+	count  int
+	ranges [1 << 14]region
 }
 
-// MemoryCreate reserves a memory at fixedBase, or anywhere if that is 0.
+// MemoryCreate reserves a 32-bit memory at fixedBase, or anywhere if that is 0.
 func MemoryCreate(m *abi.Memory, fixedBase uintptr, minPages, maxPages uint64) {
+	m.Max = memoryLimit(maxPages)
+	if !reserveMemory(m, fixedBase, reservationSize) {
+		outOfMemory("cannot reserve 8 GiB of address space for the linear memory: is it limited, as by ulimit -v?")
+	}
+	openMemory(m, minPages)
+}
+
+// Memory64Create is MemoryCreate for a 64-bit memory.
+func Memory64Create(m *abi.Memory, fixedBase uintptr, minPages, maxPages uint64) {
+	if !reserveMemory64(m, fixedBase, minPages, maxPages) {
+		outOfMemory("cannot reserve address space for the linear memory's initial pages")
+	}
+	openMemory(m, minPages)
+}
+
+// reserveMemory64 sets the memory's maximum, to less if address space is short.
+func reserveMemory64(m *abi.Memory, fixedBase uintptr, minPages, maxPages uint64) bool {
+	for pages := pageLimit64(minPages, maxPages); pages >= minPages; pages = max(pages/2, minPages) {
+		m.Max = pages * abi.PageSize
+		if reserveMemory(m, fixedBase, uintptr(m.Max)+guardSize64) {
+			return true
+		}
+		if pages == minPages {
+			break
+		}
+	}
+	return false
+}
+
+// reserveMemory gives a memory size bytes of address space, none accessible yet.
+func reserveMemory(m *abi.Memory, fixedBase, size uintptr) bool {
 	flags := uintptr(0)
 	if fixedBase != 0 {
 		flags = mapFixedNoReplace
 	}
-	base := mapMemory(fixedBase, reservationSize, protNone, flags)
-	// Kernels before 4.17 take the fixed address as a hint.
-	if base < 0 || fixedBase != 0 && uintptr(base) != fixedBase || reservations.count == len(reservations.bases) {
-		outOfMemory("cannot reserve 8 GiB of address space for the linear memory: is it limited, as by ulimit -v?")
+	base := mapMemory(fixedBase, size, protNone, flags)
+	if base < 0 {
+		return false
 	}
-	reservations.bases[reservations.count] = uintptr(base)
-	reservations.count++
+	// Kernels before 4.17 take the fixed address as a hint.
+	if fixedBase != 0 && uintptr(base) != fixedBase {
+		syscall3(sysMunmap, uintptr(base), size, 0)
+		return false
+	}
 	// Only whole huge pages inside the memory are affected, so a small one pays nothing.
-	syscall3(sysMadvise, uintptr(base), reservationSize, adviseHugePages)
-	*m = abi.Memory{Base: uintptr(base), Max: memoryLimit(maxPages)}
+	syscall3(sysMadvise, uintptr(base), size, adviseHugePages)
+	m.Base, m.Mapped = uintptr(base), size
+	return true
+}
+
+// openMemory gives a reserved memory its first pages, and makes traps of its faults.
+func openMemory(m *abi.Memory, minPages uint64) {
+	watchMemory(m)
 	if MemoryGrow(m, minPages) < 0 {
 		outOfMemory("cannot allocate the linear memory's initial pages")
 	}
 }
 
-// memoryLimit is how many bytes a memory of at most maxPages may have.
+func watchMemory(m *abi.Memory) {
+	if reservations.count == len(reservations.ranges) {
+		outOfMemory("too many linear memories")
+	}
+	reservations.ranges[reservations.count] = region{m.Base, m.Mapped}
+	reservations.count++
+}
+
+// memoryLimit is how many bytes a 32-bit memory of at most maxPages may have.
 func memoryLimit(maxPages uint64) uint64 {
 	return within(settings.MaxPages, min(maxPages, maxMemoryPages)) * abi.PageSize
+}
+
+// pageLimit64 is how many pages a memory may have, whatever its addresses.
+func pageLimit64(minPages, maxPages uint64) uint64 {
+	limit := settings.MaxPages
+	if limit == 0 {
+		limit = max(minPages, abi.DefaultMaxPages64)
+	}
+	return min(limit, maxPages, abi.MaxPages64)
 }
 
 // within applies a limit of the settings.
@@ -108,8 +165,8 @@ func DataInit(m *abi.Memory, segments *abi.DataEntry, n uintptr) {
 }
 
 func inReservation(address uintptr) bool {
-	for _, base := range reservations.bases[:reservations.count] {
-		if address-base < reservationSize {
+	for i := range reservations.count {
+		if r := &reservations.ranges[i]; address-r.base < r.size {
 			return true
 		}
 	}

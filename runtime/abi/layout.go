@@ -8,15 +8,32 @@ package abi
 // PageSize is the size of a WebAssembly page.
 const PageSize = 64 << 10
 
-// FixedMemoryBase is where an executable's one memory lives. On amd64 the GS
-// segment starts there too.
+// FixedMemoryBase is where an executable's first memory lives, or else its heap.
+// On amd64 the GS segment starts there too.
 const FixedMemoryBase = 0x6000_0000
 
-// Memory is a linear memory. Base never changes; Size and Max count bytes.
+// Memory is a linear memory. Size and Max count bytes. Only growth changes
+// anything but Size, and only in a movable memory.
 type Memory struct {
 	Base      uintptr
 	Size, Max uint64
+	Mapped    uintptr // bytes of address space from Base, guards included
 }
+
+// A guard follows the Max bytes that a 64-bit memory reserves. So code need only
+// know that an address is at most 1<<FenceSlackBits above Max, if its offset is
+// at most MaxFencedOffset: the access faults if it is out of bounds.
+const (
+	FenceSlackBits  = 28
+	MaxFencedOffset = 1 << 28
+)
+
+// DefaultMaxPages64 is how far a 64-bit memory can grow unless the settings give
+// a limit: 16 GiB. No limit allows more than MaxPages64, which is 128 TiB.
+const (
+	DefaultMaxPages64 = 1 << 18
+	MaxPages64        = 1 << 31
+)
 
 // Table is a table of 8-byte references, of which 0 is null. Size and Max
 // count elements. Base may move when the table grows.
@@ -58,7 +75,7 @@ const (
 	MemoryBase   = 0
 	MemorySize   = 8
 	MemoryMax    = 16
-	SizeofMemory = 24
+	SizeofMemory = 32
 
 	TableBase   = 0
 	TableSize   = 8

@@ -29,15 +29,21 @@ func (s Settings) checkLimits() error {
 }
 
 // FitLimits shares MaxMemory among a module's tables, and checks that the module
-// can start within it.
+// can start within it. Each memory may have all of it.
 func (s *Settings) FitLimits(m *wasm.Module) error {
 	if s.MaxMemory == 0 {
 		return nil
 	}
-	for _, memory := range m.Memories {
-		if size := memory.Limits.Min * abi.PageSize; size > s.MaxMemory {
-			return fmt.Errorf("the module's memory starts at %d bytes, over the limit of %d", size, s.MaxMemory)
+	for i, memory := range m.Memories {
+		if memory.Limits.Min <= s.MaxMemory/abi.PageSize {
+			continue
 		}
+		name := "the module's memory"
+		if len(m.Memories) > 1 {
+			name = fmt.Sprint("memory ", i)
+		}
+		// The largest 64-bit memory has 1<<64 bytes.
+		return fmt.Errorf("%s starts at %.0f bytes, over the limit of %d", name, float64(memory.Limits.Min)*abi.PageSize, s.MaxMemory)
 	}
 	s.maxElements = max(s.MaxMemory/referenceSize/uint64(max(len(m.Tables), 1)), 1)
 	for i, table := range m.Tables {

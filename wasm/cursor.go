@@ -13,6 +13,7 @@ type cursor struct {
 	pos  int
 	base uint32 // offset of data[0] in the module
 	err  *Error
+	featureGate
 }
 
 func (c *cursor) offset() uint32 { return c.base + uint32(c.pos) }
@@ -35,6 +36,13 @@ func (c *cursor) malformed(offset uint32, format string, args ...any) {
 // needs refuses a construct that only an extension gives a meaning to.
 func (c *cursor) needs(offset uint32, feature Features, what string) {
 	c.fail(offset, FeatureError(Malformed, feature, what))
+}
+
+// require refuses what, a construct at offset, unless its feature is enabled.
+func (c *cursor) require(offset uint32, feature Features, what string) {
+	if !c.allows(feature) {
+		c.needs(offset, feature, what)
+	}
 }
 
 func (c *cursor) byte() byte {
@@ -81,9 +89,31 @@ func (c *cursor) u32() uint32 {
 	return uint32(c.leb(32, false))
 }
 
-// leb reads a LEB128 number of the given width, sign-extended if signed.
-// Padding is allowed up to the number of bytes that the width can need.
+// size reads a limit or an offset. With 64-bit memories enabled each has 64
+// bits, and it is for the validator to hold those of a 32-bit memory to less.
+func (c *cursor) size() uint64 {
+	if c.pos < len(c.data) && c.data[c.pos] < 0x80 {
+		c.pos++
+		return uint64(c.data[c.pos-1])
+	}
+	if c.enabled(Memory64) {
+		return c.leb(64, false)
+	}
+	return c.leb(32, false)
+}
+
+// leb reads a LEB128 number of the given width, at least 32 bits, sign-extended
+// if signed. Padding is allowed up to the number of bytes that the width can need.
 func (c *cursor) leb(bits uint, signed bool) (value uint64) {
+	// Four bytes hold too few bits to break any rule, and nearly every number.
+	for i, b := range c.data[c.pos:min(c.pos+4, len(c.data))] {
+		if value |= uint64(b&0x7f) << (7 * uint(i) & 63); b < 0x80 {
+			if c.pos += i + 1; signed && b&0x40 != 0 {
+				value |= ^uint64(0) << (7 * uint(i+1) & 63)
+			}
+			return value
+		}
+	}
 	start := c.offset()
 	for shift := uint(0); ; shift += 7 {
 		b := c.byte()
@@ -136,29 +166,4 @@ func (c *cursor) name() string {
 		return ""
 	}
 	return string(name)
-}
-
-func (c *cursor) valType() ValType {
-	t := ValType(c.peek())
-	if t >= V128 && t <= I32 {
-		c.pos++
-		return t
-	}
-	return c.refTypeOr("value type")
-}
-
-func (c *cursor) refType() ValType { return c.refTypeOr("reference type") }
-
-// refTypeOr reads a reference type, where wanted says what else would have done.
-func (c *cursor) refTypeOr(wanted string) ValType {
-	start := c.offset()
-	code := c.byte()
-	if t := ValType(code); t == FuncRef || t == ExternRef {
-		return t
-	}
-	if later, ok := laterTypes[code]; ok {
-		c.needs(start, later.feature, "the type "+later.name)
-	}
-	c.malformed(start, "malformed %s %#02x", wanted, code)
-	return 0
 }

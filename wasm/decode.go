@@ -39,8 +39,8 @@ func Decode(data []byte, features Features) (*Module, error) {
 	if err := checkHeader(data); err != nil {
 		return nil, err
 	}
-	d := decoder{m: &Module{lacksDataCount: true}, features: features}
-	d.data, d.pos = data, headerSize
+	d := decoder{m: &Module{lacksDataCount: true}}
+	d.data, d.pos, d.featureGate = data, headerSize, enabling(features)
 	for d.left() > 0 {
 		d.section()
 	}
@@ -51,6 +51,7 @@ func Decode(data []byte, features Features) (*Module, error) {
 		d.err.Place = d.place
 		return nil, d.err
 	}
+	d.m.used = d.used
 	d.applyNames()
 	d.applyBranchHints()
 	return d.m, nil
@@ -78,10 +79,9 @@ func checkHeader(data []byte) *Error {
 
 type decoder struct {
 	Reader
-	m        *Module
-	features Features
-	place    Place   // what is being read; it stays put after an error
-	last     Section // the latest that was not custom
+	m     *Module
+	place Place   // what is being read; it stays put after an error
+	last  Section // the latest that was not custom
 
 	importedFuncs int
 	// bodyStarts holds the offset of each body's locals, where branch hints count from.
@@ -141,7 +141,7 @@ func (d *decoder) sectionContents(id Section) {
 	case SectionCustom:
 		d.custom()
 	case SectionType:
-		entries(d, &m.Types, "types", MaxTypes, d.funcType)
+		d.types()
 	case SectionImport:
 		entries(d, &m.Imports, "imports", MaxImports, d.importEntry)
 		d.importedFuncs = len(m.Funcs)
@@ -152,7 +152,8 @@ func (d *decoder) sectionContents(id Section) {
 	case SectionMemory:
 		entries(d, &m.Memories, "memories", MaxMemories, d.memory)
 	case SectionTag:
-		d.needs(d.offset(), Exceptions, "a tag")
+		d.require(d.offset(), Exceptions, "a tag")
+		entries(d, &m.Tags, "tags", MaxTags, func() Tag { return Tag{Type: d.tagType()} })
 	case SectionGlobal:
 		entries(d, &m.Globals, "globals", MaxGlobals, d.global)
 	case SectionExport:

@@ -2,17 +2,6 @@ package wasm
 
 import "math"
 
-// Codes in the type section.
-const (
-	formFunc     = 0x60
-	formStruct   = 0x5f
-	formArray    = 0x5e
-	formCont     = 0x5d
-	formSub      = 0x50
-	formSubFinal = 0x4f
-	formRec      = 0x4e
-)
-
 // Flags that start a table's or a memory's limits.
 const (
 	limitsHasMax = 1 << iota
@@ -29,30 +18,9 @@ const (
 )
 
 const (
-	kindTag      = KindGlobal + 1
 	tableHasInit = 0x40
 	elemKindFunc = 0
 )
-
-func (d *decoder) funcType() Type {
-	start := d.offset()
-	switch form := d.byte(); form {
-	case formFunc:
-	case formStruct, formArray:
-		d.needs(start, GC, "a struct or array type")
-	case formSub, formSubFinal, formRec:
-		d.needs(start, GC, "a subtype or recursive type")
-	case formCont:
-		d.needs(start, StackSwitching, "a continuation type")
-	default:
-		d.malformed(start, "malformed type %#02x, want %#02x for a function", form, formFunc)
-	}
-	return Type{FuncType: FuncType{d.valTypes("parameters", MaxParams), d.valTypes("results", MaxResults)}}
-}
-
-func (d *decoder) valTypes(what string, limit int) []ValType {
-	return vector(d, what, limit, d.valType)
-}
 
 // vector reads a vector within an entry. An empty one is nil.
 func vector[T any](d *decoder, what string, limit int, read func() T) []T {
@@ -83,7 +51,13 @@ func (d *decoder) importEntry() Import {
 		m.Tables = append(m.Tables, Table{Elem: d.refType(), Limits: d.limits(KindTable), Imported: true})
 	case KindMemory:
 		section = SectionMemory
+		if len(m.Memories) == MaxMemories {
+			d.fail(start, LimitError("memories", MaxMemories+1, MaxMemories))
+		}
 		m.Memories = append(m.Memories, Memory{Limits: d.limits(KindMemory), Imported: true})
+	case KindTag:
+		section = SectionTag
+		m.Tags = append(m.Tags, Tag{Type: d.tagType(), Imported: true})
 	case KindGlobal:
 		section = SectionGlobal
 		m.Globals = append(m.Globals, Global{Type: d.valType(), Mutable: d.mutability(), Imported: true})
@@ -100,19 +74,27 @@ func (d *decoder) export() Export {
 func (d *decoder) kind(of string) Kind {
 	start := d.offset()
 	kind := Kind(d.byte())
-	if kind == kindTag {
+	if kind == KindTag && !d.allows(Exceptions) {
 		d.needs(start, Exceptions, "malformed "+of+" kind: a tag")
-	} else if kind > kindTag {
+	} else if kind > KindTag {
 		d.malformed(start, "malformed %s kind %d", of, uint8(kind))
 	}
 	return kind
 }
 
+func (d *decoder) tagType() uint32 {
+	d.zeroByte("a tag's attribute")
+	return d.u32()
+}
+
 func (d *decoder) table() Table {
-	if d.peek() == tableHasInit {
-		d.needs(d.offset(), FunctionReferences, "a table with an initial value")
+	if d.peek() != tableHasInit {
+		return Table{Elem: d.refType(), Limits: d.limits(KindTable)}
 	}
-	return Table{Elem: d.refType(), Limits: d.limits(KindTable)}
+	d.require(d.offset(), FunctionReferences, "a table with an initial value")
+	d.byte()
+	d.zeroByte("a table with an initial value")
+	return Table{Elem: d.refType(), Limits: d.limits(KindTable), Init: d.expr()}
 }
 
 func (d *decoder) memory() Memory { return Memory{Limits: d.limits(KindMemory)} }
@@ -120,19 +102,21 @@ func (d *decoder) memory() Memory { return Memory{Limits: d.limits(KindMemory)} 
 func (d *decoder) limits(of Kind) Limits {
 	start := d.offset()
 	flags := d.byte()
-	switch {
-	case flags >= limitsPageSize<<1 || of == KindTable && flags&(limitsShared|limitsPageSize) != 0:
+	if flags >= limitsPageSize<<1 || of == KindTable && flags&(limitsShared|limitsPageSize) != 0 {
 		d.malformed(start, "malformed limits flags %#02x", flags)
-	case flags&limits64 != 0:
-		d.needs(start, Memory64, "a "+of.String()+" with 64-bit indices")
-	case flags&limitsShared != 0:
-		d.needs(start, Threads, "a shared memory")
-	case flags&limitsPageSize != 0:
-		d.needs(start, CustomPageSizes, "a memory with its own page size")
 	}
-	limits := Limits{Min: uint64(d.u32()), HasMax: flags&limitsHasMax != 0}
-	if limits.HasMax {
-		limits.Max = uint64(d.u32())
+	limits := Limits{HasMax: flags&limitsHasMax != 0, Is64: flags&limits64 != 0, Shared: flags&limitsShared != 0}
+	if limits.Is64 {
+		d.require(start, Memory64, "a "+of.String()+" with 64-bit indices")
+	}
+	if limits.Shared {
+		d.require(start, Threads, "a shared memory")
+	}
+	if flags&limitsPageSize != 0 {
+		d.require(start, CustomPageSizes, "a memory with its own page size")
+	}
+	if limits.Min = d.size(); limits.HasMax {
+		limits.Max = d.size()
 	}
 	return limits
 }
@@ -187,7 +171,7 @@ func (d *decoder) elem() Elem {
 	if start := d.offset(); form != 0 && d.byte() != elemKindFunc {
 		d.malformed(start, "malformed element kind, want 0 for functions")
 	}
-	e.Funcs = vector(d, what, MaxElements, d.u32)
+	e.Type, e.Funcs = FuncIndices, vector(d, what, MaxElements, d.u32)
 	return e
 }
 

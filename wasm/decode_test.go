@@ -22,29 +22,33 @@ func TestEncodeDecodeRoundTrip(t *testing.T) {
 
 func TestEveryInstructionRoundTrips(t *testing.T) {
 	samples := map[Imm]Instr{
-		ImmNone: {}, ImmMemory: {}, ImmMemoryCopy: {},
-		ImmBlock: {Block: BlockType{Index: 64, HasIndex: true}}, ImmLabels: {Labels: []uint32{1, 300, 0}},
+		ImmNone: {}, ImmFence: {}, ImmMemory: {Index: 200}, ImmMemoryCopy: {Index: 1, Index2: 2},
+		ImmTag: {Index: 7}, ImmType: {Index: 8}, ImmField: {Index: 1, Index2: 2}, ImmArrayFixed: {Index: 1, Index2: 2},
+		ImmArrayData: {Index: 1, Index2: 2}, ImmArrayElem: {Index: 1, Index2: 2}, ImmArrayCopy: {Index: 1, Index2: 2},
+		ImmCast: {Type: RefType(HeapOf(64), false)}, ImmBrOnCast: {Index: 1, Type: RefType(HeapOf(64), false), Type2: AnyRef},
+		ImmTryTable: {Block: BlockType{Result: RefType(HeapExn, false)}, Catches: []Catch{{CatchTagRef, 1, 2}, {CatchAll, 0, 3}}},
+		ImmBlock:    {Block: BlockType{Index: 64, HasIndex: true}}, ImmLabels: {Labels: []uint32{1, 300, 0}},
 		ImmLabel: {Index: 200}, ImmFunc: {Index: 1<<32 - 1}, ImmLocal: {Index: 1}, ImmGlobal: {Index: 2},
 		ImmTable: {Index: 3}, ImmElem: {Index: 4}, ImmData: {Index: 5}, ImmMemoryInit: {Index: 6},
 		ImmIndirect: {Index: 1, Index2: 2}, ImmTableInit: {Index: 1, Index2: 2}, ImmTableCopy: {Index: 1, Index2: 2},
-		ImmMemArg: {Align: 2, MemOffset: 1<<32 - 1}, ImmMemArgLane: {MemOffset: 8, Lane: 1}, ImmLane: {Lane: 200},
+		ImmMemArg: {Index: 1, Align: 63, MemOffset: 1<<64 - 1}, ImmMemArgLane: {MemOffset: 8, Lane: 1}, ImmLane: {Lane: 200},
 		ImmI32: {Bits: 1 << 31}, ImmI64: {Bits: 1 << 63}, ImmF32: {Bits: 0x7fa00001}, ImmF64: {Bits: 0xfff4000000000001},
 		ImmV128: {V128: [16]byte{1, 15: 2}}, ImmShuffle: {V128: [16]byte{31, 15: 1}},
 		ImmHeapType: {Type: ExternRef}, ImmSelect: {Type: V128},
 	}
-	for op := OpInvalid + 1; op < OpReturnCall; op++ {
+	for op := OpInvalid + 1; op < NumOpcodes; op++ {
 		want, ok := samples[op.Info().Imm]
 		if !ok || op.String() == "" {
 			t.Fatalf("opcode %d (%s) lacks a row, or a sample of its immediates", op, op)
 		}
 		want.Op = op
+		if op == OpRefTestNull || op == OpRefCastNull {
+			want.Type = RefType(want.Type.Heap(), true)
+		}
 		var got Instr
 		r := NewReader(Expr{Code: AppendInstr(nil, &want)})
 		if !r.Next(&got) || !reflect.DeepEqual(got, want) || r.left() != 0 {
 			t.Errorf("%s: got %+v, want %+v (%v)", op, got, want, r.Err())
-		}
-		if _, later := laterOpByCode(op.Info().Prefix, op.Info().Code); later {
-			t.Errorf("%s is also listed as unsupported", op)
 		}
 	}
 }
@@ -105,7 +109,7 @@ func TestMissingFeaturesAreNamed(t *testing.T) {
 		feature Features
 		want    string
 	}{
-		{bodyBinary("\x12\x00"), TailCalls, "func 0 at 0x1c: return_call needs tail calls, which Ingot does not support"},
+		{bodyBinary("\x12\x00"), TailCalls, "func 0 at 0x1c: return_call needs tail calls, which WebAssembly 2.0 lacks"},
 		{bodyBinary("\x06\x40\x0b"), LegacyExceptions, "try needs legacy exception handling"},
 		{bodyBinary("\x1f\x40\x00\x0b"), Exceptions, "try_table needs"},
 		{bodyBinary("\x02\x69\x0b"), Exceptions, "the type exnref needs"},
@@ -120,13 +124,20 @@ func TestMissingFeaturesAreNamed(t *testing.T) {
 		{binaryOf("\x05\x02\x00\x00\x00\x00"), MultiMemory, "memory 1 at 0xd: a second memory needs multiple memories"},
 		{binaryOf("\x05\x01\x04\x00"), Memory64, "memory 0 at 0xb: a memory with 64-bit indices needs"},
 		{binaryOf("\x02\x01\x01a\x01b\x02\x03\x01\x01"), Threads, "import 0 at 0x10: a shared memory needs threads"},
-		{binaryOf("\x01\x01\x5f\x00"), GC, "type 0 at 0xb: a struct or array type needs"},
+		{binaryOf("\x01\x01\x5f\x00"), GC, "type 0 at 0xb: a struct type needs"},
 		{binaryOf("\x0d\x01\x00\x00"), Exceptions, "tag section at 0xa: a tag needs exception handling"},
 	} {
-		_, err := Load(c.data, Supported)
+		_, err := Load(c.data, V2)
 		if fault, ok := errors.AsType[*Error](err); !ok || fault.Feature != c.feature || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)
 		}
+	}
+	for want, data := range map[string][]byte{
+		"suspend needs stack switching":                           bodyBinary("\xe2\x00"),
+		"a continuation type needs stack switching":               binaryOf("\x01\x01\x5d\x00"),
+		"a memory with its own page size needs custom page sizes": binaryOf("\x05\x01\x08\x00\x00"),
+	} {
+		_ = mustRefuse(t, data, Malformed, want+", which Ingot does not support")
 	}
 	_, err := Load(Encode(everySection()), V2)
 	if want := "i32.add needs extended constant expressions, which WebAssembly 2.0 lacks"; err == nil || !strings.Contains(err.Error(), want) {
@@ -196,7 +207,7 @@ func FuzzLoad(f *testing.F) {
 			}
 			return
 		}
-		if malformed := firstMalformedBody(m); malformed != nil {
+		if malformed := firstMalformedBody(m, Supported); malformed != nil {
 			t.Fatalf("valid, yet %v", malformed)
 		}
 		encoded := Encode(m)

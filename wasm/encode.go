@@ -5,7 +5,7 @@ import "encoding/binary"
 // Encode returns the binary form of m. The module need not be valid, but each
 // import must name an entry that exists. Custom sections go at the end.
 func Encode(m *Module) []byte {
-	var funcs, tables, memories, globals, code vectorWriter
+	var funcs, tables, memories, tags, globals, code vectorWriter
 	var body []byte
 	for i := range m.Funcs {
 		if f := &m.Funcs[i]; !f.Imported {
@@ -16,12 +16,17 @@ func Encode(m *Module) []byte {
 	}
 	for _, t := range m.Tables {
 		if !t.Imported {
-			tables.add(appendTableType(tables.bytes, t))
+			tables.add(appendTable(tables.bytes, t))
 		}
 	}
 	for _, memory := range m.Memories {
 		if !memory.Imported {
 			memories.add(appendLimits(memories.bytes, memory.Limits))
+		}
+	}
+	for _, tag := range m.Tags {
+		if !tag.Imported {
+			tags.add(appendTagType(tags.bytes, tag))
 		}
 	}
 	for _, g := range m.Globals {
@@ -31,11 +36,12 @@ func Encode(m *Module) []byte {
 	}
 
 	out := sectionWriter(binary.LittleEndian.AppendUint32([]byte(Magic), binaryVersion))
-	out.add(SectionType, encodeVector(m.Types, appendSubType))
+	out.add(SectionType, encodeTypes(m))
 	out.add(SectionImport, encodeVector(m.Imports, m.appendImport))
 	out.add(SectionFunction, funcs.finish())
 	out.add(SectionTable, tables.finish())
 	out.add(SectionMemory, memories.finish())
+	out.add(SectionTag, tags.finish())
 	out.add(SectionGlobal, globals.finish())
 	out.add(SectionExport, encodeVector(m.Exports, appendExport))
 	if m.HasStart {
@@ -109,11 +115,25 @@ func appendSized[T string | []byte](b []byte, contents T) []byte {
 	return append(appendU32(b, uint32(len(contents))), contents...)
 }
 
-func appendBool(b []byte, set bool) []byte {
+func appendBool(b []byte, set bool) []byte { return append(b, flagIf(set, 1)) }
+
+func flagIf(set bool, flag byte) byte {
 	if set {
-		return append(b, 1)
+		return flag
 	}
-	return append(b, 0)
+	return 0
+}
+
+func encodeTypes(m *Module) []byte {
+	var groups vectorWriter
+	for _, group := range m.RecGroups() {
+		if len(group) == 1 {
+			groups.add(appendSubType(groups.bytes, group[0]))
+		} else {
+			groups.add(appendVector(append(groups.bytes, formRec), group, appendSubType))
+		}
+	}
+	return groups.finish()
 }
 
 func appendSubType(b []byte, t Type) []byte {
@@ -139,10 +159,20 @@ func appendSubType(b []byte, t Type) []byte {
 func appendField(b []byte, f Field) []byte { return appendBool(appendValType(b, f.Type), f.Mutable) }
 
 func appendLimits(b []byte, limits Limits) []byte {
-	if !limits.HasMax {
-		return binary.AppendUvarint(append(b, 0), limits.Min)
+	b = append(b, flagIf(limits.HasMax, limitsHasMax)|flagIf(limits.Shared, limitsShared)|flagIf(limits.Is64, limits64))
+	if b = binary.AppendUvarint(b, limits.Min); limits.HasMax {
+		b = binary.AppendUvarint(b, limits.Max)
 	}
-	return binary.AppendUvarint(binary.AppendUvarint(append(b, limitsHasMax), limits.Min), limits.Max)
+	return b
+}
+
+func appendTagType(b []byte, tag Tag) []byte { return appendU32(append(b, 0), tag.Type) }
+
+func appendTable(b []byte, t Table) []byte {
+	if len(t.Init.Code) > 0 {
+		b = append(b, tableHasInit, 0)
+	}
+	return append(appendTableType(b, t), t.Init.Code...)
 }
 
 func appendTableType(b []byte, t Table) []byte {
@@ -160,6 +190,8 @@ func (m *Module) appendImport(b []byte, entry Import) []byte {
 		return appendU32(b, m.Funcs[entry.Index].Type)
 	case KindTable:
 		return appendTableType(b, m.Tables[entry.Index])
+	case KindTag:
+		return appendTagType(b, m.Tags[entry.Index])
 	case KindMemory:
 		return appendLimits(b, m.Memories[entry.Index].Limits)
 	default:
@@ -178,26 +210,26 @@ func appendLocals(b []byte, runs []LocalRun) []byte {
 }
 
 func appendElem(b []byte, e Elem) []byte {
-	var form, exprs byte
+	// The shortest forms imply their type: FuncIndices for a list of functions,
+	// and funcref for expressions.
+	byIndex := len(e.Exprs) == 0 && (e.Type == FuncIndices || e.Type == FuncRef && len(e.Funcs) > 0)
+	var form byte
 	switch {
 	case e.Mode == Passive:
 		form = segmentInactive
 	case e.Mode == Declarative:
 		form = segmentInactive | segmentExplicit
-	case e.Table != 0 || e.Type != FuncRef:
+	case e.Table != 0 || !byIndex && e.Type != FuncRef:
 		form = segmentExplicit
 	}
-	if len(e.Exprs) > 0 || e.Type != FuncRef {
-		exprs = segmentExprs
-	}
-	b = append(b, form|exprs)
+	b = append(b, form|flagIf(!byIndex, segmentExprs))
 	if form == segmentExplicit {
 		b = appendU32(b, e.Table)
 	}
 	if e.Mode == Active {
 		b = append(b, e.Offset.Code...)
 	}
-	if exprs == 0 {
+	if byIndex {
 		if form != 0 {
 			b = append(b, elemKindFunc)
 		}

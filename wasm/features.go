@@ -28,7 +28,7 @@ const (
 	// V2 holds a module to the rules of WebAssembly 2.0, which includes SIMD.
 	V2 Features = 0
 	// Supported is everything that Ingot compiles.
-	Supported = ExtendedConst | Annotations
+	Supported = (Annotations<<1 - 1) &^ (CustomPageSizes | StackSwitching)
 )
 
 var featureNames = [...]string{
@@ -63,3 +63,30 @@ func (f Features) String() string {
 	}
 	return strings.Join(names, ", ")
 }
+
+// featureGate decides which extensions may be used, and notes those that are.
+type featureGate struct {
+	disabled, used Features
+}
+
+// enabling returns a gate that admits features, as far as they are supported.
+func enabling(features Features) featureGate { return featureGate{disabled: ^(features & Supported)} }
+
+func (g *featureGate) enabled(feature Features) bool { return g.disabled&feature == 0 }
+
+// allows is enabled, for a construct that has been met.
+func (g *featureGate) allows(feature Features) bool {
+	g.used |= feature
+	return g.enabled(feature)
+}
+
+// StackSwitchingOps names that extension's instructions, in order of code, so
+// that a module which uses one is told what it needs.
+var StackSwitchingOps = []string{"cont.new", "cont.bind", "suspend", "resume", "resume_throw", "resume_throw_ref", "switch"}
+
+// The codes of its first instruction and of its heap types.
+const (
+	firstStackSwitchingCode = 0xe0
+	codeCont                = 0x68
+	codeNoCont              = 0x75
+)

@@ -75,10 +75,10 @@ func everySection() *Module {
 		Exports: []Export{{"main", KindFunc, 1}, {"memory", KindMemory, 0}},
 		Start:   1, HasStart: true,
 		Elems: []Elem{
-			{Type: FuncRef, Offset: zero, Funcs: []uint32{1}},
+			{Type: FuncIndices, Offset: zero, Funcs: []uint32{1}},
 			{Type: ExternRef, Table: 1, Offset: zero, Exprs: []Expr{NewExpr(Instr{Op: OpRefNull, Type: ExternRef})}},
 			{Type: FuncRef, Mode: Passive, Exprs: []Expr{NewExpr(Instr{Op: OpRefFunc})}},
-			{Type: FuncRef, Mode: Declarative, Funcs: []uint32{0}},
+			{Type: FuncIndices, Mode: Declarative, Funcs: []uint32{0}},
 		},
 		Datas:   []Data{{Offset: zero, Bytes: []byte("hi")}, {Mode: Passive, Bytes: []byte{0}}},
 		Customs: []Custom{{"note", []byte("kept")}},

@@ -57,6 +57,9 @@ const (
 	codeRef        = 0x64
 	// memArgHasIndex, set in the alignment, announces a memory index.
 	memArgHasIndex = 0x40
+	// The flags of br_on_cast say which of its types are nullable.
+	castFromNull = 1
+	castToNull   = 2
 )
 
 // AppendInstr appends the binary form of in to code.
@@ -69,17 +72,13 @@ func AppendInstr(code []byte, in *Instr) []byte {
 	}
 	switch info.Imm {
 	case ImmBlock:
-		switch {
-		case in.Block.HasIndex:
-			code = appendSigned(code, int64(in.Block.Index))
-		case in.Block.Result != 0:
-			code = appendValType(code, in.Block.Result)
-		default:
-			code = append(code, emptyBlockType)
-		}
-	case ImmLabel, ImmFunc, ImmLocal, ImmGlobal, ImmTable, ImmElem, ImmMemory, ImmData:
+		code = appendBlockType(code, in.Block)
+	case ImmTryTable:
+		code = appendVector(appendBlockType(code, in.Block), in.Catches, appendCatch)
+	case ImmLabel, ImmFunc, ImmLocal, ImmGlobal, ImmTable, ImmElem, ImmMemory, ImmData, ImmTag, ImmType:
 		code = appendU32(code, in.Index)
-	case ImmIndirect, ImmTableInit, ImmTableCopy, ImmMemoryInit, ImmMemoryCopy:
+	case ImmIndirect, ImmTableInit, ImmTableCopy, ImmMemoryInit, ImmMemoryCopy,
+		ImmField, ImmArrayFixed, ImmArrayData, ImmArrayElem, ImmArrayCopy:
 		code = appendU32(appendU32(code, in.Index), in.Index2)
 	case ImmLabels:
 		code = appendU32(code, uint32(len(in.Labels)-1))
@@ -102,8 +101,14 @@ func AppendInstr(code []byte, in *Instr) []byte {
 		code = binary.LittleEndian.AppendUint64(code, in.Bits)
 	case ImmV128, ImmShuffle:
 		code = append(code, in.V128[:]...)
-	case ImmHeapType:
-		code = appendValType(code, in.Type)
+	case ImmHeapType, ImmCast:
+		code = appendHeapType(code, in.Type.Heap())
+	case ImmBrOnCast:
+		flags := flagIf(in.Type2.Nullable(), castFromNull) | flagIf(in.Type.Nullable(), castToNull)
+		code = appendU32(append(code, flags), in.Index)
+		code = appendHeapType(appendHeapType(code, in.Type2.Heap()), in.Type.Heap())
+	case ImmFence:
+		code = append(code, 0)
 	case ImmSelect:
 		if in.Type == 0 {
 			return append(code, 0)
@@ -120,6 +125,23 @@ func NewExpr(instrs ...Instr) Expr {
 		code = AppendInstr(code, &instrs[i])
 	}
 	return Expr{Code: AppendInstr(code, &Instr{Op: OpEnd})}
+}
+
+func appendBlockType(b []byte, t BlockType) []byte {
+	switch {
+	case t.HasIndex:
+		return appendSigned(b, int64(t.Index))
+	case t.Result != 0:
+		return appendValType(b, t.Result)
+	}
+	return append(b, emptyBlockType)
+}
+
+func appendCatch(b []byte, c Catch) []byte {
+	if b = append(b, byte(c.Kind)); c.Kind.HasTag() {
+		b = appendU32(b, c.Tag)
+	}
+	return appendU32(b, c.Label)
 }
 
 func appendMemArg(b []byte, in *Instr) []byte {

@@ -11,6 +11,7 @@ const (
 	MaxSubtypeDepth  = 63     // supertypes above one type
 	MaxFields        = 10_000 // in one struct
 	MaxFixedElements = 10_000 // operands of one array.new_fixed
+	MaxCatches       = 10_000 // clauses of one try_table
 	MaxTags          = 1_000_000
 	MaxImports       = 1_000_000
 	MaxExports       = 1_000_000
@@ -28,7 +29,8 @@ const (
 	MaxNesting       = 1_000_000 // blocks open at once
 	MaxOperands      = 1_000_000 // values on the operand stack at once
 	// MaxCallValues bounds the arguments and results of all of a function's
-	// calls. Each costs memory to compile, and two bytes can pass thousands.
+	// calls, with the values of its throws, catches and struct.new_defaults. Each
+	// costs memory to compile, and two bytes can pass thousands.
 	MaxCallValues = 4_000_000
 )
 

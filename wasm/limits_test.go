@@ -32,7 +32,30 @@ var limitCases = []struct {
 	{"functions", MaxFuncs, false, repeated(SectionFunction, "\x00")},
 	{"tables", MaxTables, true, repeated(SectionTable, "\x70\x00\x00")},
 	{"tables", MaxTables, true, repeated(SectionImport, "\x00\x00\x01\x70\x00\x00")},
-	{"memories", MaxMemories, false, repeated(SectionMemory, "\x00\x00")},
+	{"memories", MaxMemories, true, repeated(SectionMemory, "\x00\x00")},
+	{"memories", MaxMemories, true, repeated(SectionImport, "\x00\x00\x02\x00\x00")},
+	{"tags", MaxTags, false, repeated(SectionTag, "\x00\x00")},
+	{"types", MaxTypes, true, func(n int) []byte {
+		return binaryOf(string(appendU32([]byte("\x01\x01\x4e"), uint32(n))) + strings.Repeat("\x5f\x01\x63\x00\x00", n))
+	}},
+	{"supertypes above a type", MaxSubtypeDepth, true, func(n int) []byte {
+		m := &Module{Types: []Type{{Open: true}}}
+		for super := range uint32(n) {
+			m.Types = append(m.Types, Type{Open: true, HasSuper: true, Super: super})
+		}
+		return Encode(m)
+	}},
+	{"fields in a struct", MaxFields, true, func(n int) []byte {
+		return Encode(&Module{Types: []Type{{Form: FormStruct, Fields: slices.Repeat([]Field{{Type: I8}}, n)}}})
+	}},
+	{"operands of array.new_fixed", MaxFixedElements, true, func(n int) []byte {
+		m := withBodies("\x00" + string(AppendInstr(nil, &Instr{Op: OpArrayNewFixed, Index: 1, Index2: uint32(n)})) + "\x1a")
+		m.Types = append(m.Types, Type{Form: FormArray, Fields: []Field{{Type: I32}}})
+		return Encode(m)
+	}},
+	{"clauses in a try_table", MaxCatches, true, func(n int) []byte {
+		return bodyBinary(string(AppendInstr(nil, &Instr{Op: OpTryTable, Catches: slices.Repeat([]Catch{{Kind: CatchAll}}, n)})) + "\x0b")
+	}},
 	{"globals", MaxGlobals, true, repeated(SectionGlobal, "\x7f\x00\x41\x00\x0b")},
 	{"element segments", MaxSegments, true, repeated(SectionElem, "\x01\x00\x00")},
 	{"data segments", MaxSegments, true, repeated(SectionData, "\x01\x00")},
@@ -101,8 +124,11 @@ func TestCountsDoNotSizeAllocations(t *testing.T) {
 		binaryOf("\x01\x01\x60\x00\x00", "\x03\x01\x00", "\x0a\x01\x03"+count),
 		bodyBinary("\x0e" + count),
 		bodyBinary("\x1c" + count),
+		bodyBinary("\x1f\x40" + count),
+		binaryOf("\x01\x01\x4e" + count),
+		binaryOf("\x01\x01\x5f" + count),
 	}
-	for _, section := range "\x00\x01\x02\x03\x04\x05\x06\x07\x09\x0a\x0b\x0c" {
+	for _, section := range "\x00\x01\x02\x03\x04\x05\x06\x07\x09\x0a\x0b\x0c\x0d" {
 		inputs = append(inputs, binaryOf(string(section)+count))
 	}
 	for _, data := range inputs {

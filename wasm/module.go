@@ -34,6 +34,8 @@ type Module struct {
 	lacksDataCount bool
 	// typeSpans is filled in by validation, to answer questions about subtypes.
 	typeSpans []typeSpan
+	// used collects the extensions that decoding and validation come across.
+	used Features
 }
 
 // Import names the entry at Index of one of the module's index spaces.
@@ -125,6 +127,7 @@ const (
 )
 
 // Elem is an element segment. Its elements are either in Funcs or in Exprs.
+// One that the formats write as a list of functions has the type [FuncIndices].
 type Elem struct {
 	Type   ValType
 	Mode   Mode
@@ -133,6 +136,9 @@ type Elem struct {
 	Funcs  []uint32
 	Exprs  []Expr
 }
+
+// FuncIndices is (ref func), the type of a segment that lists functions by index.
+const FuncIndices = FuncRef | nonNull
 
 // Len returns the number of elements.
 func (e *Elem) Len() int { return len(e.Funcs) + len(e.Exprs) }
@@ -154,6 +160,10 @@ type Custom struct {
 // CodeOffset returns where the contents of the code section begin in the binary.
 // DWARF's addresses count from there.
 func (m *Module) CodeOffset() uint32 { return m.codeOffset }
+
+// Uses returns the extensions that a loaded module needs. Annotations are not
+// among them: they leave no trace in a module.
+func (m *Module) Uses() Features { return m.used }
 
 // FuncType returns the signature of function i.
 func (m *Module) FuncType(i uint32) FuncType { return m.Types[m.Funcs[i].Type].FuncType }

@@ -102,6 +102,32 @@ func (op Opcode) Info() *OpInfo { return &opTable[op] }
 
 func (op Opcode) String() string { return opTable[op].Name }
 
+// IsTailCall reports whether op is a call that takes the place of its caller.
+func (op Opcode) IsTailCall() bool { return op >= OpReturnCall && op <= OpReturnCallRef }
+
+// OpensBlock reports whether op begins a block, which an end or a delegate closes.
+func (op Opcode) OpensBlock() bool { return opTable[op].Imm == ImmBlock || op == OpTryTable }
+
+// DividesBlock reports whether op ends one arm of a block and begins the next.
+func (op Opcode) DividesBlock() bool { return op == OpElse || op == OpCatch || op == OpCatchAll }
+
+// ClosesBlock reports whether op is an end or a delegate.
+func (op Opcode) ClosesBlock() bool { return op == OpEnd || op == OpDelegate }
+
+// Follows reports whether op, which divides or closes a block, may do so after
+// the arm that the instruction arm began.
+func (op Opcode) Follows(arm Opcode) bool {
+	switch op {
+	case OpElse:
+		return arm == OpIf
+	case OpCatch, OpCatchAll:
+		return arm == OpTry || arm == OpCatch
+	case OpDelegate:
+		return arm == OpTry
+	}
+	return true
+}
+
 // sig builds a signature from "params:results", at a letter a type.
 func sig(letters string) *FuncType {
 	types := func(s string) (list []ValType) {
@@ -114,16 +140,18 @@ func sig(letters string) *FuncType {
 	return &FuncType{types(params), types(results)}
 }
 
-// plainOps finds a one-byte instruction by its code, and prefixedOps the
-// others by prefix, counted from PrefixGC, and code.
-var plainOps, prefixedOps = func() (plain [256]Opcode, prefixed [4][]Opcode) {
+// plainOps finds a one-byte instruction of WebAssembly 2.0 by its code, and
+// laterOps one of an extension. prefixedOps finds the others by prefix, counted
+// from PrefixGC, and code.
+var plainOps, laterOps, prefixedOps = func() (plain, later [256]Opcode, prefixed [4][]Opcode) {
 	for op := OpInvalid + 1; op < NumOpcodes; op++ {
 		info := op.Info()
-		if info.Feature != V2 {
-			continue
-		}
 		if info.Prefix == 0 {
-			plain[info.Code] = op
+			if info.Feature == V2 {
+				plain[info.Code] = op
+			} else {
+				later[info.Code] = op
+			}
 			continue
 		}
 		codes := &prefixed[info.Prefix-PrefixGC]
@@ -132,5 +160,5 @@ var plainOps, prefixedOps = func() (plain [256]Opcode, prefixed [4][]Opcode) {
 		}
 		(*codes)[info.Code] = op
 	}
-	return plain, prefixed
+	return plain, later, prefixed
 }()

@@ -9,7 +9,12 @@ type Reader struct {
 }
 
 // NewReader returns a Reader at the start of e.
-func NewReader(e Expr) Reader { return Reader{cursor{data: e.Code, base: e.Offset}} }
+func NewReader(e Expr) Reader {
+	return Reader{cursor{data: e.Code, base: e.Offset, featureGate: enabling(Supported)}}
+}
+
+// Uses returns the extensions that the instructions read so far belong to.
+func (r *Reader) Uses() Features { return r.used }
 
 // Offset returns the position of the next instruction in the module's binary.
 func (r *Reader) Offset() uint32 { return r.offset() }
@@ -24,7 +29,8 @@ func (r *Reader) Err() error {
 }
 
 // Next reads an instruction into in. It returns false once the final end has
-// been read, or on an error. It allocates only to grow in.Labels.
+// been read, or on an error. It allocates only to grow in.Labels and
+// in.Catches.
 func (r *Reader) Next(in *Instr) bool {
 	if r.pos >= len(r.data) {
 		return false
@@ -33,16 +39,16 @@ func (r *Reader) Next(in *Instr) bool {
 	// Assigning a whole Instr would go through a temporary, at twice the cost.
 	in.Op, in.Align, in.Lane, in.Offset = plainOps[code], 0, 0, r.offset()
 	in.Index, in.Index2, in.MemOffset, in.Bits, in.V128 = 0, 0, 0, 0, [16]byte{}
-	in.Type, in.Block, in.Labels = 0, BlockType{}, in.Labels[:0]
+	in.Type, in.Type2, in.Block, in.Labels, in.Catches = 0, 0, BlockType{}, in.Labels[:0], in.Catches[:0]
 	r.pos++
 	if in.Op == OpInvalid {
-		in.Op = r.prefixed(code, in.Offset)
+		in.Op = r.rareOpcode(code, in.Offset)
 	}
 	switch opTable[in.Op].Imm {
 	case ImmNone:
-	case ImmLabel, ImmFunc, ImmLocal, ImmGlobal, ImmTable, ImmElem, ImmData:
+	case ImmLabel, ImmFunc, ImmLocal, ImmGlobal, ImmTable, ImmElem, ImmData, ImmTag, ImmType:
 		in.Index = r.u32()
-	case ImmIndirect, ImmTableInit, ImmTableCopy:
+	case ImmIndirect, ImmTableInit, ImmTableCopy, ImmField, ImmArrayFixed, ImmArrayData, ImmArrayElem, ImmArrayCopy:
 		in.Index, in.Index2 = r.u32(), r.u32()
 	case ImmMemory:
 		in.Index = r.memoryIndex()
@@ -76,31 +82,42 @@ func (r *Reader) Next(in *Instr) bool {
 	case ImmV128, ImmShuffle:
 		copy(in.V128[:], r.bytes(16))
 	case ImmHeapType:
-		in.Type = r.heapType()
+		in.Type = RefType(r.heapType(), true)
+	case ImmCast:
+		in.Type = RefType(r.heapType(), in.Op == OpRefTestNull || in.Op == OpRefCastNull)
+	case ImmBrOnCast:
+		r.brOnCast(in)
+	case ImmTryTable:
+		in.Block = r.blockType()
+		r.catches(in)
+	case ImmFence:
+		r.zeroByte("atomic.fence")
 	case ImmSelect:
 		in.Type = r.selectType()
 	}
 	return r.err == nil
 }
 
-// prefixed finishes reading an opcode whose first byte is not one by itself.
-func (r *Reader) prefixed(first byte, start uint32) Opcode {
-	if first < PrefixGC || first > PrefixAtomic {
-		if later, ok := laterOpByCode(0, uint32(first)); ok {
-			r.needs(start, later.feature, later.name)
+// rareOpcode finishes reading an opcode whose first byte is not by itself one of
+// WebAssembly 2.0.
+func (r *Reader) rareOpcode(first byte, start uint32) Opcode {
+	op := laterOps[first]
+	switch {
+	case first >= PrefixGC && first <= PrefixAtomic:
+		code := r.u32()
+		if ops := prefixedOps[first-PrefixGC]; code < uint32(len(ops)) {
+			op = ops[code]
 		}
+		if op == OpInvalid {
+			r.malformed(start, "illegal opcode %#02x %#02x", first, code)
+		}
+	case first >= firstStackSwitchingCode && int(first-firstStackSwitchingCode) < len(StackSwitchingOps):
+		r.needs(start, StackSwitching, StackSwitchingOps[first-firstStackSwitchingCode])
+	case op == OpInvalid:
 		r.malformed(start, "illegal opcode %#02x", first)
-		return OpInvalid
 	}
-	code := r.u32()
-	if ops := prefixedOps[first-PrefixGC]; code < uint32(len(ops)) && ops[code] != OpInvalid {
-		return ops[code]
-	}
-	if later, ok := laterOpByCode(first, code); ok {
-		r.needs(start, later.feature, later.name)
-	}
-	r.malformed(start, "illegal opcode %#02x %#02x", first, code)
-	return OpInvalid
+	r.require(start, opTable[op].Feature, opTable[op].Name)
+	return op
 }
 
 func (r *Reader) blockType() BlockType {
@@ -108,22 +125,49 @@ func (r *Reader) blockType() BlockType {
 	case first == emptyBlockType:
 		r.pos++
 		return BlockType{}
-	case first > emptyBlockType && first < 0x80: // a negative number of one byte
+	case isNegativeByte(first):
 		return BlockType{Result: r.valType()}
 	}
-	start := r.offset()
-	index := int64(r.leb(33, true))
-	if index < 0 {
-		r.malformed(start, "malformed block type %d", index)
-	}
-	return BlockType{Index: uint32(index), HasIndex: true}
+	return BlockType{Index: r.typeIndex("block type"), HasIndex: true}
 }
 
-func (r *Reader) heapType() ValType {
-	if first := r.peek(); r.left() > 0 && (first < 0x40 || first >= 0x80) {
-		r.needs(r.offset(), FunctionReferences, "a reference to a defined type")
+func (r *Reader) brOnCast(in *Instr) {
+	start := r.offset()
+	flags := r.byte()
+	if flags > castFromNull|castToNull {
+		r.malformed(start, "malformed br_on_cast flags %#02x", flags)
 	}
-	return r.refType()
+	in.Index = r.u32()
+	in.Type2 = RefType(r.heapType(), flags&castFromNull != 0)
+	in.Type = RefType(r.heapType(), flags&castToNull != 0)
+}
+
+func (r *Reader) catches(in *Instr) {
+	start := r.offset()
+	n := r.length()
+	if n > MaxCatches {
+		r.fail(start, LimitError("clauses in a try_table", int64(n), MaxCatches))
+	}
+	for ; n > 0 && r.err == nil; n-- {
+		start := r.offset()
+		c := Catch{Kind: CatchKind(r.byte())}
+		if c.Kind > CatchAllRef {
+			r.malformed(start, "malformed catch clause %#02x", uint8(c.Kind))
+			return
+		}
+		if c.Kind.HasTag() {
+			c.Tag = r.u32()
+		}
+		c.Label = r.u32()
+		in.Catches = append(in.Catches, c)
+	}
+}
+
+// zeroByte reads a byte that is reserved in what.
+func (r *Reader) zeroByte(what string) {
+	if start, b := r.offset(), r.byte(); b != 0 {
+		r.malformed(start, "zero byte expected in %s, found %#02x", what, b)
+	}
 }
 
 // selectType returns zero for a list of other than one type, which is well
@@ -140,21 +184,24 @@ func (r *Reader) selectType() (t ValType) {
 }
 
 func (r *Reader) memoryIndex() uint32 {
-	start := r.offset()
-	if r.byte() != 0 {
-		r.needs(start, MultiMemory, "zero byte expected: a memory index")
+	if r.peek() != 0 {
+		r.require(r.offset(), MultiMemory, "zero byte expected: a memory index")
 	}
-	return 0
+	return r.u32()
 }
 
 func (r *Reader) memArg(in *Instr) {
 	start := r.offset()
-	align := r.u32()
-	if align >= 32 {
-		if align&^(memArgHasIndex-1) == memArgHasIndex {
-			r.needs(start, MultiMemory, "malformed memop flags: a memory index")
+	flags := r.u32()
+	// WebAssembly 2.0 has five bits for the alignment. The next version has six,
+	// and a flag.
+	if flags >= 32 {
+		if flags&^(memArgHasIndex-1) == memArgHasIndex {
+			r.require(start, MultiMemory, "malformed memop flags: a memory index")
+			in.Index = r.u32()
+		} else if flags > memArgHasIndex || !r.enabled(MultiMemory) {
+			r.malformed(start, "malformed memop flags %#x", flags)
 		}
-		r.malformed(start, "malformed memop flags %#x", align)
 	}
-	in.Align, in.MemOffset = uint8(align), uint64(r.u32())
+	in.Align, in.MemOffset = uint8(flags%memArgHasIndex), r.size()
 }

@@ -6,22 +6,20 @@ func (r *Reader) skipExpr() {
 	var in Instr
 	open := make([]Opcode, 0, 16)
 	for r.Next(&in) {
-		switch in.Op {
-		case OpBlock, OpLoop, OpIf:
-			if open = append(open, in.Op); len(open) > MaxNesting {
+		switch op := in.Op; {
+		case op.OpensBlock():
+			if open = append(open, op); len(open) > MaxNesting {
 				r.fail(in.Offset, nestingError())
 			}
-		case OpElse:
-			if len(open) == 0 || open[len(open)-1] != OpIf {
-				r.strayElse(in.Offset)
-				return
-			}
-			open[len(open)-1] = OpElse
-		case OpEnd:
-			if len(open) == 0 {
-				return
-			}
+		case !op.DividesBlock() && !op.ClosesBlock():
+		case len(open) == 0 && op == OpEnd:
+			return
+		case len(open) == 0 || !op.Follows(open[len(open)-1]):
+			r.stray(&in)
+		case op.ClosesBlock():
 			open = open[:len(open)-1]
+		default:
+			open[len(open)-1] = op
 		}
 	}
 	r.missingEnd()
@@ -29,8 +27,9 @@ func (r *Reader) skipExpr() {
 
 func nestingError() *Error { return LimitError("nested blocks", MaxNesting+1, MaxNesting) }
 
-func (r *Reader) strayElse(offset uint32) {
-	r.malformed(offset, "END opcode expected: found an else that belongs to no if")
+// stray reports an else, catch or delegate that continues no block.
+func (r *Reader) stray(in *Instr) {
+	r.malformed(in.Offset, "END opcode expected: found %s, and no block is waiting for one", in.Op)
 }
 
 func (r *Reader) missingEnd() {
@@ -47,12 +46,13 @@ func (r *Reader) expectNoMore() {
 // firstMalformedBody finds the first function that is not well formed. The
 // specification decodes a whole module before it validates any of it, so such a
 // fault outranks every type error.
-func firstMalformedBody(m *Module) *Error {
+func firstMalformedBody(m *Module, features Features) *Error {
 	for i := range m.Funcs {
 		if m.Funcs[i].Imported {
 			continue
 		}
 		r := NewReader(m.Funcs[i].Body)
+		r.featureGate = enabling(features)
 		r.skipExpr()
 		if r.expectNoMore(); r.err != nil {
 			r.err.Place = m.codePlace(i)

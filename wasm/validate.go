@@ -8,18 +8,20 @@ import (
 )
 
 // Validate checks m against the specification's rules, on all cores. Of several
-// faults it always reports the same one.
+// faults it always reports the same one. It records in m what
+// [Module.Matches] and [Module.Uses] need.
 func Validate(m *Module, features Features) error {
-	v := &moduleValidator{m: m, features: features, referable: make([]bool, len(m.Funcs))}
+	v := &moduleValidator{m: m, features: enabling(features), referable: make([]bool, len(m.Funcs)), lacksDefault: make([]bool, len(m.Types))}
 	err := v.declarations()
 	if err == nil {
 		err = v.bodies()
 	}
 	if err == nil {
+		m.used |= v.features.used
 		return nil
 	}
 	if err.Kind == Invalid {
-		if malformed := firstMalformedBody(m); malformed != nil {
+		if malformed := firstMalformedBody(m, features); malformed != nil {
 			return malformed
 		}
 	}
@@ -29,10 +31,13 @@ func Validate(m *Module, features Features) error {
 // moduleValidator is what all of a module's expressions are checked against.
 type moduleValidator struct {
 	m        *Module
-	features Features
+	features featureGate
 	// referable marks the functions that a body may name in ref.func: those
 	// that the module mentions outside its code.
 	referable []bool
+	// lacksDefault marks the types with a field that has no default value.
+	lacksDefault []bool
+	has64        bool // some memory or table has 64-bit addresses
 }
 
 func invalid(format string, args ...any) *Error {
@@ -51,6 +56,8 @@ func unknown(what string, index uint32, count int) *Error {
 func (v *moduleValidator) declarations() *Error {
 	m := v.m
 	constants := &exprValidator{moduleValidator: v}
+	defer func() { v.features.used |= constants.used }()
+	types := &typeChecker{moduleValidator: v, depths: make([]uint8, len(m.Types))}
 	exported := make(map[string]bool, len(m.Exports))
 	starts := 0
 	if m.HasStart {
@@ -61,9 +68,14 @@ func (v *moduleValidator) declarations() *Error {
 		count   int
 		check   func(i int) *Error
 	}{
-		{SectionFunction, len(m.Funcs), func(i int) *Error { return unknown("type", m.Funcs[i].Type, len(m.Types)) }},
-		{SectionTable, len(m.Tables), func(i int) *Error { return checkLimits(m.Tables[i].Limits) }},
+		{SectionType, len(m.Types), types.indices},
+		{SectionType, len(m.Types), types.extension},
+		{SectionFunction, len(m.Funcs), func(i int) *Error { return v.typeOfForm(m.Funcs[i].Type, FormFunc) }},
+		// The constants of tables can read globals, so their types come first.
+		{SectionGlobal, len(m.Globals), func(i int) *Error { return v.knownType(m.Globals[i].Type) }},
+		{SectionTable, len(m.Tables), constants.table},
 		{SectionMemory, len(m.Memories), v.memory},
+		{SectionTag, len(m.Tags), v.tag},
 		{SectionGlobal, len(m.Globals), constants.global},
 		{SectionExport, len(m.Exports), func(i int) *Error { return v.export(m.Exports[i], exported) }},
 		{SectionStart, starts, func(int) *Error { return v.start() }},
@@ -84,7 +96,8 @@ func (v *moduleValidator) declarations() *Error {
 	return nil
 }
 
-func checkLimits(limits Limits) *Error {
+func (v *moduleValidator) limits(limits Limits) *Error {
+	v.has64 = v.has64 || limits.Is64
 	if limits.HasMax && limits.Min > limits.Max {
 		return invalid("size minimum must not be greater than maximum: %d and %d", limits.Min, limits.Max)
 	}
@@ -92,14 +105,29 @@ func checkLimits(limits Limits) *Error {
 }
 
 func (v *moduleValidator) memory(i int) *Error {
-	if i > 0 {
+	if i > 0 && !v.features.allows(MultiMemory) {
 		return FeatureError(Invalid, MultiMemory, "a second memory")
 	}
 	limits := v.m.Memories[i].Limits
-	if pages := max(limits.Min, limits.Max); pages > MaxPages {
+	switch pages := max(limits.Min, limits.Max); {
+	case !limits.Is64 && pages > MaxPages:
 		return invalid("memory size must be at most %d pages (4GiB), found %d", MaxPages, pages)
+	case pages > MaxPages64:
+		return invalid("memory size must be at most %d pages (16EiB), found %d", uint64(MaxPages64), pages)
+	case limits.Shared && !limits.HasMax:
+		return invalid("shared memory must have maximum size")
 	}
-	return checkLimits(limits)
+	return v.limits(limits)
+}
+
+func (v *moduleValidator) tag(i int) *Error {
+	if err := v.typeOfForm(v.m.Tags[i].Type, FormFunc); err != nil {
+		return err
+	}
+	if results := v.m.TagType(uint32(i)).Results; len(results) > 0 {
+		return invalid("non-empty tag result type: found %s, want ()", operandList(results))
+	}
+	return nil
 }
 
 func (v *moduleValidator) export(e Export, seen map[string]bool) *Error {
@@ -114,6 +142,8 @@ func (v *moduleValidator) export(e Export, seen map[string]bool) *Error {
 		return unknown("table", e.Index, len(v.m.Tables))
 	case KindMemory:
 		return unknown("memory", e.Index, len(v.m.Memories))
+	case KindTag:
+		return unknown("tag", e.Index, len(v.m.Tags))
 	default:
 		return unknown("global", e.Index, len(v.m.Globals))
 	}
@@ -152,10 +182,12 @@ func (v *moduleValidator) bodies() *Error {
 	faults := make([]*Error, min(runtime.GOMAXPROCS(0), 1+size/bytesPerWorker))
 	var claimed atomic.Int64
 	var failed atomic.Bool
+	var used atomic.Uint32
 	// Batches are claimed in order and a claimed one is always checked, so every
 	// function before a faulty one gets checked too.
 	work := func() *Error {
 		checker := &exprValidator{moduleValidator: v}
+		defer func() { used.Or(uint32(checker.used)) }()
 		for !failed.Load() {
 			first := int(claimed.Add(batch) - batch)
 			if first >= len(funcs) {
@@ -177,6 +209,7 @@ func (v *moduleValidator) bodies() *Error {
 	}
 	first := work()
 	workers.Wait()
+	v.features.used |= Features(used.Load())
 	for _, err := range faults {
 		if err != nil && (first == nil || err.Place.Index < first.Place.Index) {
 			first = err

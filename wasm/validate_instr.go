@@ -1,6 +1,7 @@
 package wasm
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 )
@@ -12,32 +13,41 @@ func (v *exprValidator) instruction() {
 	if info.Imm != ImmNone && info.Imm != ImmLocal && !v.immediates(info) {
 		return
 	}
-	if info.Type != nil {
-		v.apply(info.Type)
+	if t := info.Type; t != nil {
+		if v.has64 {
+			v.applyWidened(info)
+		} else {
+			v.pop(t.Params...)
+			v.pushAll(t.Results)
+		}
 		return
 	}
 	switch m := v.m; in.Op {
 	case OpLocalGet:
-		v.push(v.local())
-	case OpLocalSet:
-		v.pop(v.local())
-	case OpLocalTee:
 		t := v.local()
-		v.pop(t)
+		if !t.Defaultable() && !v.locals.hasValue(in.Index) {
+			v.errorf("uninitialized local %d: it is %s, and is not set on every path to here", in.Index, t)
+		}
 		v.push(t)
+	case OpLocalSet, OpLocalTee:
+		t := v.local()
+		if v.pop(t); !t.Defaultable() {
+			v.locals.assign(in.Index)
+		}
+		if in.Op == OpLocalTee {
+			v.push(t)
+		}
 	case OpGlobalGet:
 		v.push(m.Globals[in.Index].Type)
 	case OpGlobalSet:
 		if !m.Globals[in.Index].Mutable {
-			v.errorf("global is immutable: global.set %d", in.Index)
+			v.errorf("immutable global %d in global.set: a global is immutable unless its type is (mut ...)", in.Index)
 		}
 		v.pop(m.Globals[in.Index].Type)
-	case OpCall:
+	case OpCall, OpReturnCall:
 		if v.exists("function", in.Index, len(m.Funcs)) {
 			v.call(&m.Types[m.Funcs[in.Index].Type].FuncType)
 		}
-	case OpCallIndirect:
-		v.callIndirect()
 	case OpDrop:
 		v.popAny()
 	case OpSelect:
@@ -48,120 +58,72 @@ func (v *exprValidator) instruction() {
 		}
 		v.pop(in.Type, in.Type, I32)
 		v.push(in.Type)
-	case OpRefNull:
-		v.push(in.Type)
-	case OpRefIsNull:
-		if t := v.popAny(); t != anyType && !t.IsRef() {
-			v.mismatch("the operand is %s, want a reference", t)
-		}
-		v.push(I32)
-	case OpRefFunc:
-		if v.exists("function", in.Index, len(m.Funcs)) && !v.referable[in.Index] {
-			v.errorf("undeclared function reference: function %d is in no element segment, global or export", in.Index)
-		}
-		v.push(FuncRef)
-	case OpTableGet:
-		v.pop(I32)
-		v.push(m.Tables[in.Index].Elem)
-	case OpTableSet:
-		v.pop(I32, m.Tables[in.Index].Elem)
-	case OpTableGrow:
-		v.pop(m.Tables[in.Index].Elem, I32)
-		v.push(I32)
-	case OpTableFill:
-		v.pop(I32, m.Tables[in.Index].Elem, I32)
+	case OpTableGet, OpTableSet, OpTableGrow, OpTableFill:
+		v.tableAccess(&m.Tables[in.Index])
 	default:
 		v.control()
 	}
 }
 
-func (v *exprValidator) apply(t *FuncType) {
-	v.pop(t.Params...)
-	v.pushAll(t.Results)
-}
-
-func (v *exprValidator) call(t *FuncType) {
-	if v.callValues += len(t.Params) + len(t.Results); v.callValues > MaxCallValues {
-		v.fail(v.in.Offset, LimitError("arguments and results of calls", int64(v.callValues), MaxCallValues))
-	}
-	v.apply(t)
-}
-
-func (v *exprValidator) control() {
-	switch in := &v.in; in.Op {
-	case OpUnreachable:
-		v.becomeUnreachable()
-	case OpBlock, OpLoop, OpIf:
-		if in.Block.HasIndex && !v.exists("type", in.Block.Index, len(v.m.Types)) {
-			return
-		}
-		if in.Op == OpIf {
-			v.pop(I32)
-		}
-		t := v.m.BlockType(in)
-		v.pop(t.Params...)
-		v.enter(in.Op, t)
-	case OpElse:
-		if v.top().op != OpIf {
-			v.strayElse(in.Offset)
-			return
-		}
-		v.enter(OpElse, v.leave().FuncType)
-	case OpEnd:
-		f := v.leave()
-		if f.op == OpIf && !slices.EqualFunc(f.Params, f.Results, matches) {
-			v.mismatch("an if of type %s needs an else", f.FuncType)
-		}
-		v.pushAll(f.Results)
-	case OpBr:
-		v.check(v.label(in.Index).labelTypes())
-		v.becomeUnreachable()
-	case OpBrIf:
-		types := v.label(in.Index).labelTypes()
-		v.pop(I32)
-		v.pop(types...)
-		v.pushAll(types)
-	case OpBrTable:
-		v.brTable()
-	case OpReturn:
-		v.check(v.frames[0].Results)
-		v.becomeUnreachable()
-	default:
-		panic("wasm: no typing rule for " + in.Op.String())
+func (v *exprValidator) tableAccess(table *Table) {
+	switch index := table.Limits.AddressType(); v.in.Op {
+	case OpTableGet:
+		v.pop(index)
+		v.push(table.Elem)
+	case OpTableSet:
+		v.pop(index, table.Elem)
+	case OpTableGrow:
+		v.pop(table.Elem, index)
+		v.push(index)
+	case OpTableFill:
+		v.pop(index, table.Elem, index)
 	}
 }
 
-func (v *exprValidator) brTable() {
-	labels := v.in.Labels
-	arity := len(v.label(labels[len(labels)-1]).labelTypes())
-	v.pop(I32)
-	for _, depth := range labels {
-		target := v.label(depth)
-		if v.err != nil {
-			return
-		}
-		if target.checkedBy == v.pos {
-			continue
-		}
-		target.checkedBy = v.pos
-		if n := len(target.labelTypes()); n != arity {
-			v.mismatch("label %d takes %d values, but the default takes %d", depth, n, arity)
-		}
-		v.check(target.labelTypes())
-	}
-	v.becomeUnreachable()
-}
-
-func (v *exprValidator) callIndirect() {
-	m, in := v.m, &v.in
-	if !v.exists("table", in.Index2, len(m.Tables)) || !v.exists("type", in.Index, len(m.Types)) {
+// applyWidened applies info.Type in a module where addresses may have 64 bits.
+func (v *exprValidator) applyWidened(info *OpInfo) {
+	params := append(v.scratch[:0], info.Type.Params...)
+	v.scratch = params
+	first, second := v.m.addressTypes(&v.in)
+	switch op := v.in.Op; {
+	case op == OpMemorySize || op == OpTableSize:
+		v.push(first)
 		return
+	case op == OpMemoryGrow:
+		v.pop(first)
+		v.push(first)
+		return
+	case op == OpMemoryCopy || op == OpTableCopy:
+		if params[0], params[1] = first, second; first == second {
+			params[2] = first
+		}
+	case op == OpMemoryFill:
+		params[0], params[2] = first, first
+	case first != 0:
+		params[0] = first
 	}
-	if t := m.Tables[in.Index2].Elem; !matches(t, FuncRef) {
-		v.mismatch("table %d holds %s, want funcref", in.Index2, t)
+	v.pop(params...)
+	v.pushAll(info.Type.Results)
+}
+
+// addressTypes returns those of the memories or tables that an instruction names,
+// and zero for any that it does not.
+func (m *Module) addressTypes(in *Instr) (first, second ValType) {
+	switch in.Op.Info().Imm {
+	case ImmMemArg, ImmMemArgLane, ImmMemory:
+		first = m.Memories[in.Index].Limits.AddressType()
+	case ImmMemoryInit:
+		first = m.Memories[in.Index2].Limits.AddressType()
+	case ImmMemoryCopy:
+		first, second = m.Memories[in.Index].Limits.AddressType(), m.Memories[in.Index2].Limits.AddressType()
+	case ImmTable:
+		first = m.Tables[in.Index].Limits.AddressType()
+	case ImmTableInit:
+		first = m.Tables[in.Index2].Limits.AddressType()
+	case ImmTableCopy:
+		first, second = m.Tables[in.Index].Limits.AddressType(), m.Tables[in.Index2].Limits.AddressType()
 	}
-	v.pop(I32)
-	v.call(&m.Types[in.Index].FuncType)
+	return first, second
 }
 
 func (v *exprValidator) untypedSelect() {
@@ -170,10 +132,10 @@ func (v *exprValidator) untypedSelect() {
 	if first == anyType {
 		first = second
 	}
-	if !matches(second, first) {
-		v.mismatch("the choices are %s and %s", first, second)
-	} else if first.IsRef() {
+	if first.IsRef() {
 		v.mismatch("choosing between references needs (result %s)", first)
+	} else if second != first && second != anyType {
+		v.mismatch("the choices are %s and %s", first, second)
 	}
 	v.push(first)
 }
@@ -199,9 +161,11 @@ func (v *exprValidator) immediates(info *OpInfo) bool {
 	case ImmMemoryCopy:
 		return v.exists("memory", in.Index, len(m.Memories)) && v.exists("memory", in.Index2, len(m.Memories))
 	case ImmMemoryInit:
-		return v.exists("memory", in.Index2, len(m.Memories)) && v.dataIndex()
+		return v.exists("memory", in.Index2, len(m.Memories)) && v.dataIndex(in.Index)
 	case ImmData:
-		return v.dataIndex()
+		return v.dataIndex(in.Index)
+	case ImmSelect, ImmHeapType, ImmCast, ImmBrOnCast:
+		return v.typeExists(in.Type) && v.typeExists(in.Type2)
 	case ImmMemArg:
 		return v.access(info)
 	case ImmMemArgLane:
@@ -222,26 +186,52 @@ func (v *exprValidator) exists(what string, index uint32, count int) bool {
 	return false
 }
 
+func (v *exprValidator) typeExists(t ValType) bool {
+	index, defined := t.Heap().Index()
+	return !defined || v.exists("type", index, len(v.m.Types))
+}
+
+// definedType returns the type at index, or fails and returns nil if there is
+// none of that form.
+func (v *exprValidator) definedType(index uint32, form Form) *Type {
+	if !v.exists("type", index, len(v.m.Types)) {
+		return nil
+	}
+	t := &v.m.Types[index]
+	if t.Form != form {
+		v.mismatch("type %d is defined as %s, want %s", index, t.Form, form)
+		return nil
+	}
+	return t
+}
+
 func (v *exprValidator) fitsTable(t ValType, table uint32) bool {
-	if want := v.m.Tables[table].Elem; !matches(t, want) {
+	if want := v.m.Tables[table].Elem; !v.matches(t, want) {
 		v.mismatch("the elements are %s, but table %d holds %s", t, table, want)
 	}
 	return v.err == nil
 }
 
-func (v *exprValidator) dataIndex() bool {
-	if v.exists("data segment", v.in.Index, len(v.m.Datas)) && v.m.lacksDataCount {
+func (v *exprValidator) dataIndex(index uint32) bool {
+	if v.exists("data segment", index, len(v.m.Datas)) && v.m.lacksDataCount {
 		v.malformed(v.in.Offset, "data count section required by %s", v.in.Op)
 	}
 	return v.err == nil
 }
 
 func (v *exprValidator) access(info *OpInfo) bool {
-	if int(v.in.Align) > bits.TrailingZeros8(info.Width) {
-		v.errorf("alignment must not be larger than natural: %s has align=%d, want at most %d", v.in.Op, uint64(1)<<v.in.Align, info.Width)
-		return false
+	switch in, natural := &v.in, uint8(bits.TrailingZeros8(info.Width)); {
+	case !v.exists("memory", in.Index, len(v.m.Memories)):
+	case in.Align > natural:
+		v.errorf("alignment must not be larger than natural: %s has align=%d, want at most %d", in.Op, uint64(1)<<in.Align, info.Width)
+	case in.Align < natural && info.Atomic != NotAtomic:
+		v.errorf("atomic alignment must be natural: %s has align=%d, want %d", in.Op, 1<<in.Align, info.Width)
+	case in.MemOffset > math.MaxUint32 && !v.m.Memories[in.Index].Limits.Is64:
+		v.errorf("offset out of range: %s has offset=%d, but memory %d has 32-bit addresses", in.Op, in.MemOffset, in.Index)
+	default:
+		return true
 	}
-	return v.exists("memory", v.in.Index, len(v.m.Memories))
+	return false
 }
 
 func (v *exprValidator) lane(lane, lanes uint8) bool {

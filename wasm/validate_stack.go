@@ -3,7 +3,6 @@ package wasm
 import (
 	"fmt"
 	"slices"
-	"sort"
 )
 
 // exprValidator type-checks one expression after another, reusing its stacks.
@@ -20,33 +19,28 @@ type exprValidator struct {
 
 	callValues int // passed and returned so far
 
-	// A few bytes can declare very many locals. So that the work stays in
-	// proportion to the code, only the first are spelled out in nearLocals; the
-	// rest are searched for in localRuns.
-	params     []ValType
-	nearLocals []ValType
-	localRuns  []localRunEnd
+	locals localTypes
+
+	// Room for lists of types that are not in the module.
+	scratch      []ValType
+	constantType [1]ValType
 }
 
-// anyType is an operand that unreachable code takes from nowhere.
-const anyType ValType = 0
+const (
+	// anyType is an operand that unreachable code takes from nowhere.
+	anyType ValType = 0
+	// anyRefType is such an operand once it is known to be a reference.
+	anyRefType = anyType | nonNull
+)
 
 type frame struct {
 	FuncType
-	height      int
-	op          Opcode
+	height      uint32
+	assigned    uint32 // how many locals had been assigned on entry
+	checkedBy   uint32 // the position of the last br_table that checked this target
+	op          Opcode // what began the current arm
 	unreachable bool
-	checkedBy   int // the position of the last br_table that checked this target
 }
-
-type localRunEnd struct {
-	end uint64 // one more than the run's last index, not counting parameters
-	typ ValType
-}
-
-// matches reports whether a value of type got can be used as a want. It is the
-// one place that subtyping would change.
-func matches(got, want ValType) bool { return got == want || got == anyType }
 
 // labelTypes returns what a branch to the frame carries.
 func (f *frame) labelTypes() []ValType {
@@ -60,7 +54,7 @@ func (v *exprValidator) function(f *Func) *Error {
 	if f.Imported {
 		return nil
 	}
-	t := v.m.Types[f.Type]
+	t := &v.m.Types[f.Type]
 	v.begin(f.Body, t.Results)
 	v.declareLocals(t.Params, f)
 	for len(v.frames) > 0 && v.Next(&v.in) {
@@ -70,7 +64,8 @@ func (v *exprValidator) function(f *Func) *Error {
 }
 
 func (v *exprValidator) begin(x Expr, results []ValType) {
-	v.Reader = NewReader(x)
+	v.cursor = cursor{data: x.Code, base: x.Offset, featureGate: featureGate{v.features.disabled, v.used}}
+	v.locals.forget(0)
 	v.operands, v.floor, v.callValues = v.operands[:0], 0, 0
 	v.frames = append(v.frames[:0], frame{FuncType: FuncType{Results: results}, op: OpBlock})
 }
@@ -81,36 +76,6 @@ func (v *exprValidator) finish() *Error {
 	}
 	v.expectNoMore()
 	return v.err
-}
-
-func (v *exprValidator) declareLocals(params []ValType, f *Func) {
-	v.params, v.nearLocals, v.localRuns = params, v.nearLocals[:0], v.localRuns[:0]
-	var end uint64
-	for _, run := range f.Locals {
-		end += uint64(run.Count)
-		v.localRuns = append(v.localRuns, localRunEnd{end, run.Type})
-		for near := int(min(end, uint64(len(f.Body.Code)))); len(v.nearLocals) < near; {
-			v.nearLocals = append(v.nearLocals, run.Type)
-		}
-	}
-}
-
-// local returns the type of the local that the current instruction names.
-func (v *exprValidator) local() ValType {
-	index := uint64(v.in.Index)
-	if index < uint64(len(v.params)) {
-		return v.params[index]
-	}
-	index -= uint64(len(v.params))
-	if index < uint64(len(v.nearLocals)) {
-		return v.nearLocals[index]
-	}
-	run := sort.Search(len(v.localRuns), func(i int) bool { return index < v.localRuns[i].end })
-	if run == len(v.localRuns) {
-		v.errorf("unknown local %d in %s", v.in.Index, v.in.Op)
-		return anyType
-	}
-	return v.localRuns[run].typ
 }
 
 func (v *exprValidator) errorf(format string, args ...any) {
@@ -171,7 +136,7 @@ func (v *exprValidator) check(want []ValType) {
 		return
 	}
 	for i, got := range have {
-		if !matches(got, want[missing+i]) {
+		if !v.matches(got, want[missing+i]) {
 			v.mismatch("operand %d is %s, want %s", missing+i+1, got, want[missing+i])
 			return
 		}
@@ -192,8 +157,7 @@ func (v *exprValidator) enter(op Opcode, t FuncType) {
 		v.fail(v.in.Offset, nestingError())
 	}
 	v.floor = len(v.operands)
-	v.frames = append(v.frames, frame{FuncType: t, height: v.floor, op: op})
-	v.pushAll(t.Params)
+	v.frames = append(v.frames, frame{FuncType: t, height: uint32(v.floor), assigned: uint32(len(v.locals.assigned)), op: op})
 }
 
 // leave closes the innermost frame, whose results must be all that it holds.
@@ -202,10 +166,13 @@ func (v *exprValidator) leave() frame {
 	if held := v.operands[v.floor:]; len(held) > len(f.Results) {
 		v.mismatch("the stack holds %s, want %s", operandList(held), operandList(f.Results))
 	}
-	v.check(f.Results)
+	v.pop(f.Results...)
+	if len(v.locals.assigned) > int(f.assigned) {
+		v.locals.forget(int(f.assigned))
+	}
 	v.operands, v.frames = v.operands[:v.floor], v.frames[:len(v.frames)-1]
 	if len(v.frames) > 0 {
-		v.floor = v.top().height
+		v.floor = int(v.top().height)
 	}
 	return f
 }

@@ -1,6 +1,7 @@
 package wasm
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 	"testing"
@@ -9,19 +10,41 @@ import (
 // The specification's suite exercises the typing rules, from package text.
 
 func TestEveryInstructionHasATypingRule(t *testing.T) {
-	for op := OpInvalid + 1; op < OpReturnCall; op++ {
-		in := Instr{Op: op, Labels: []uint32{0}, Type: FuncRef}
-		instrs := []Instr{{Op: OpUnreachable}, in}
-		switch op {
-		case OpBlock, OpLoop, OpIf:
-			instrs = append(instrs, Instr{Op: OpEnd})
-		case OpElse, OpEnd:
+	const structType, bytesType, funcsType = 2, 3, 4
+	for op := OpInvalid + 1; op < NumOpcodes; op++ {
+		info := op.Info()
+		in := Instr{Op: op, Labels: []uint32{0}, Type: FuncRef, Type2: FuncRef, Align: uint8(bits.Len8(info.Width >> 1))}
+		before, after := []Instr{{Op: OpUnreachable}}, []Instr{{Op: OpUnreachable}}
+		switch {
+		case op.OpensBlock():
+			after = append(after, Instr{Op: OpEnd}, Instr{Op: OpUnreachable})
+		case op.DividesBlock() || op.ClosesBlock():
 			continue
-		case OpGlobalSet:
-			instrs[1].Index = 1
+		case op == OpRethrow:
+			before, after = []Instr{{Op: OpTry}, {Op: OpCatchAll}}, []Instr{{Op: OpEnd}}
+		case op == OpBrOnNonNull || info.Imm == ImmBrOnCast:
+			before = []Instr{{Op: OpBlock, Block: BlockType{Result: FuncRef}}, {Op: OpUnreachable}}
+			after = append(after, Instr{Op: OpEnd}, Instr{Op: OpDrop})
+		case op == OpGlobalSet || op == OpReturnCall:
+			in.Index = 1
+		case op == OpStructGetS || op == OpStructGetU:
+			in.Index, in.Index2 = structType, 1
+		case op >= OpStructNew && op <= OpStructSet:
+			in.Index = structType
+		case op == OpArrayGet || info.Imm == ImmArrayElem:
+			in.Index = funcsType
+		case op == OpArrayCopy:
+			in.Index, in.Index2 = bytesType, bytesType
+		case op >= OpArrayNew && op <= OpArrayInitElem:
+			in.Index = bytesType
 		}
 		m := everySection()
-		m.Funcs[1].Body = NewExpr(append(instrs, Instr{Op: OpUnreachable})...)
+		m.Tags = []Tag{{}}
+		m.Types = append(m.Types,
+			Type{Form: FormStruct, Fields: []Field{{I32, true}, {I8, true}}},
+			Type{Form: FormArray, Fields: []Field{{I8, true}}},
+			Type{Form: FormArray, Fields: []Field{{FuncRef, true}}})
+		m.Funcs[1].Body = NewExpr(slices.Concat(before, []Instr{in}, after)...)
 		if err := Validate(m, Supported); err != nil {
 			t.Errorf("%s: %v", op, err)
 		}

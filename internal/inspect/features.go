@@ -8,11 +8,11 @@ import (
 	"github.com/ingot-wasm/ingot/wasm"
 )
 
-// The extensions to WebAssembly 1.0, under the names of their proposals.
+// The extensions that WebAssembly 2.0 includes, and branch hints, under the
+// names of their proposals.
 const (
 	branchHints    = "branch-hinting"
 	bulkMemory     = "bulk-memory"
-	extendedConst  = "extended-const"
 	multiValue     = "multi-value"
 	mutableGlobals = "mutable-global"
 	referenceTypes = "reference-types"
@@ -20,6 +20,21 @@ const (
 	signExtension  = "sign-extension"
 	simd           = "simd"
 )
+
+// proposals names the extensions to WebAssembly 2.0, which package wasm tracks.
+var proposals = map[wasm.Features]string{
+	wasm.ExtendedConst:      "extended-const",
+	wasm.TailCalls:          "tail-call",
+	wasm.Exceptions:         "exception-handling",
+	wasm.LegacyExceptions:   "legacy-exceptions",
+	wasm.FunctionReferences: "function-references",
+	wasm.GC:                 "gc",
+	wasm.MultiMemory:        "multi-memory",
+	wasm.Memory64:           "memory64",
+	wasm.RelaxedSIMD:        "relaxed-simd",
+	wasm.Threads:            "threads",
+	wasm.WideArithmetic:     "wide-arithmetic",
+}
 
 // featureSet collects the extensions that a module uses.
 type featureSet map[string]bool
@@ -31,6 +46,7 @@ func features(m *wasm.Module) (used, unsupported []string) {
 	set.addDeclarations(m)
 	set.addSegments(m)
 	var lacking wasm.Features
+	later := m.Uses()
 	var seen [wasm.NumOpcodes]bool
 	var in wasm.Instr
 	for i := range m.Funcs {
@@ -45,8 +61,9 @@ func features(m *wasm.Module) (used, unsupported []string) {
 		r := wasm.NewReader(f.Body)
 		for r.Next(&in) {
 			seen[in.Op] = true
-			set.addIf(in.Op.Info().Imm == wasm.ImmBlock && in.Block.HasIndex, multiValue)
+			set.addIf(in.Block.HasIndex, multiValue)
 		}
+		later |= r.Uses()
 		if fault, ok := errors.AsType[*wasm.Error](r.Err()); ok {
 			lacking |= fault.Feature
 		}
@@ -55,6 +72,9 @@ func features(m *wasm.Module) (used, unsupported []string) {
 		if feature := featureOf(wasm.Opcode(op)); feature != "" {
 			set.addIf(isUsed, feature)
 		}
+	}
+	for feature, name := range proposals {
+		set.addIf(later.Has(feature), name)
 	}
 	unsupported = []string{}
 	for bit := wasm.Features(1); bit != 0; bit <<= 1 {
@@ -75,6 +95,9 @@ func featureOf(op wasm.Opcode) string {
 	case wasm.OpMemoryInit, wasm.OpDataDrop, wasm.OpMemoryCopy, wasm.OpMemoryFill, wasm.OpTableInit, wasm.OpElemDrop, wasm.OpTableCopy:
 		return bulkMemory
 	}
+	if op.Info().Feature == wasm.WideArithmetic { // it shares a prefix with the conversions
+		return ""
+	}
 	return map[byte]string{wasm.PrefixMisc: saturation, wasm.PrefixVector: simd}[op.Info().Prefix]
 }
 
@@ -87,15 +110,8 @@ func (s featureSet) addIf(used bool, feature string) {
 func (s featureSet) addTypes(types ...wasm.ValType) {
 	for _, t := range types {
 		s.addIf(t == wasm.V128, simd)
-		s.addIf(t == wasm.FuncRef || t == wasm.ExternRef, referenceTypes)
+		s.addIf(t.IsRef(), referenceTypes)
 	}
-}
-
-// addConstant looks for more in an expression than one instruction and its end.
-func (s featureSet) addConstant(x wasm.Expr) {
-	var in wasm.Instr
-	r := wasm.NewReader(x)
-	s.addIf(len(x.Code) > 0 && r.Next(&in) && r.Next(&in) && in.Op != wasm.OpEnd, extendedConst)
 }
 
 func (s featureSet) addDeclarations(m *wasm.Module) {
@@ -103,13 +119,15 @@ func (s featureSet) addDeclarations(m *wasm.Module) {
 		s.addTypes(t.Params...)
 		s.addTypes(t.Results...)
 		s.addIf(len(t.Results) > 1, multiValue)
+		for _, field := range t.Fields {
+			s.addTypes(field.Type)
+		}
 	}
 	for i, table := range m.Tables {
 		s.addIf(i > 0 || table.Elem != wasm.FuncRef, referenceTypes)
 	}
 	for _, global := range m.Globals {
 		s.addTypes(global.Type)
-		s.addConstant(global.Init)
 		s.addIf(global.Imported && global.Mutable, mutableGlobals)
 	}
 	for _, export := range m.Exports {
@@ -119,12 +137,10 @@ func (s featureSet) addDeclarations(m *wasm.Module) {
 
 func (s featureSet) addSegments(m *wasm.Module) {
 	for _, elem := range m.Elems {
-		s.addConstant(elem.Offset)
 		s.addIf(elem.Mode == wasm.Passive, bulkMemory)
 		s.addIf(elem.Mode == wasm.Declarative, referenceTypes)
 	}
 	for _, data := range m.Datas {
-		s.addConstant(data.Offset)
 		s.addIf(data.Mode == wasm.Passive, bulkMemory)
 	}
 }

@@ -58,8 +58,10 @@ type Export struct {
 
 // Memory gives a memory's limits in pages.
 type Memory struct {
-	Min uint64  `json:"min_pages"`
-	Max *uint64 `json:"max_pages"`
+	Min         uint64  `json:"min_pages"`
+	Max         *uint64 `json:"max_pages"`
+	AddressBits int     `json:"address_bits"`
+	Shared      bool    `json:"shared"`
 }
 
 // Function is a function with a body.
@@ -119,7 +121,8 @@ func declarations(data []byte) *wasm.Module {
 	if wasm.Validate(&hollow, wasm.Supported) != nil {
 		return nil
 	}
-	return m
+	hollow.Funcs = m.Funcs
+	return &hollow
 }
 
 func contents(m *wasm.Module, top int) *Contents {
@@ -133,7 +136,10 @@ func contents(m *wasm.Module, top int) *Contents {
 		c.Exports = append(c.Exports, Export{export.Name, export.Kind.String(), compile.Describe(m, export.Kind, export.Index)})
 	}
 	for _, memory := range m.Memories {
-		limits := Memory{Min: memory.Limits.Min}
+		limits := Memory{Min: memory.Limits.Min, AddressBits: 32, Shared: memory.Limits.Shared}
+		if memory.Limits.Is64 {
+			limits.AddressBits = 64
+		}
 		if memory.Limits.HasMax {
 			limits.Max = &memory.Limits.Max
 		}

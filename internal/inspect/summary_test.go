@@ -24,7 +24,18 @@ func TestFeatures(t *testing.T) {
 		{simd, `(func (local v128))`},
 		{simd, `(func (drop (i8x16.splat (i32.const 0))))`},
 		{mutableGlobals, `(global (export "g") (mut i32) (i32.const 0))`},
-		{extendedConst, `(global i32 (i32.add (i32.const 1) (i32.const 2)))`},
+		{"extended-const", `(global i32 (i32.add (i32.const 1) (i32.const 2)))`},
+		{"tail-call", `(func return_call 0)`},
+		{"exception-handling", `(tag)`},
+		{"legacy-exceptions", `(func try catch_all end)`},
+		{"function-references", `(func unreachable call_ref 0)`},
+		{"gc", `(type (struct))`},
+		{"gc", `(global i32 (i32.const 0)) (global i32 (global.get 0))`},
+		{"multi-memory", `(memory 1) (memory 1)`},
+		{"memory64", `(memory i64 1)`},
+		{"relaxed-simd simd", `(func unreachable f32x4.relaxed_min drop)`},
+		{"threads", `(func atomic.fence)`},
+		{"wide-arithmetic", `(func unreachable i64.add128 drop drop)`},
 		{branchHints, `(func (i32.const 0) (@metadata.code.branch_hint "\01") if end)`},
 	} {
 		if got, _ := features(load(t, "(module "+test.fields+")")); strings.Join(got, " ") != test.want {
@@ -33,12 +44,24 @@ func TestFeatures(t *testing.T) {
 	}
 }
 
+func TestMemoriesAreDescribed(t *testing.T) {
+	var out bytes.Buffer
+	if err := must(Summarise("m.wat", []byte(`(memory 1) (memory i64 2 3 shared)`), 1))(t).WriteText(&out, terminal.Style{}); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"1 at first, with no maximum\n", "2 at first, 3 at most, 64-bit, shared\n"} {
+		if !strings.Contains(out.String(), want) {
+			t.Errorf("%q is not in\n%s", want, &out)
+		}
+	}
+}
+
 func TestRefusedBodyLeavesTheDeclarations(t *testing.T) {
 	m := load(t, `(module (func (export "f")))`)
-	const returnCall, end = 0x12, 0x0b
-	m.Funcs[0].Body.Code = []byte{returnCall, 0, end}
+	const suspend, end = 0xe2, 0x0b
+	m.Funcs[0].Body.Code = []byte{suspend, 0, end}
 	s := must(Summarise("m.wasm", wasm.Encode(m), 1))(t)
-	if s.Object.Buildable || s.Contents == nil || len(s.Exports) != 1 || !slices.Equal(s.Unsupported, []string{"tail calls"}) {
+	if s.Object.Buildable || s.Contents == nil || len(s.Exports) != 1 || !slices.Equal(s.Unsupported, []string{"stack switching"}) {
 		t.Errorf("got %+v with %+v", s, s.Contents)
 	}
 	m.Exports[0].Index = 7

@@ -42,11 +42,7 @@ func (c *Contents) writeContents(w io.Writer, style terminal.Style) {
 	}
 	fmt.Fprintf(w, "  functions\t%d, with %d bytes of code\n  data\t%d bytes\n", c.Functions, c.CodeBytes, c.DataBytes)
 	for _, memory := range c.Memories {
-		if memory.Max == nil {
-			fmt.Fprintf(w, "  memory pages\t%d at first, with no maximum\n", memory.Min)
-		} else {
-			fmt.Fprintf(w, "  memory pages\t%d at first, %d at most\n", memory.Min, *memory.Max)
-		}
+		fmt.Fprintf(w, "  memory pages\t%s\n", memory.describe())
 	}
 	heading := func(title string, count int) {
 		if count > 0 {
@@ -72,6 +68,20 @@ func (c *Contents) writeContents(w io.Writer, style terminal.Style) {
 	for _, f := range c.Largest {
 		fmt.Fprintf(w, "  %7d %9d  %s\n", f.Index, f.Bytes, terminal.Printable(f.Name))
 	}
+}
+
+func (m Memory) describe() string {
+	text := fmt.Sprintf("%d at first, with no maximum", m.Min)
+	if m.Max != nil {
+		text = fmt.Sprintf("%d at first, %d at most", m.Min, *m.Max)
+	}
+	if m.AddressBits == 64 {
+		text += ", 64-bit"
+	}
+	if m.Shared {
+		text += ", shared"
+	}
+	return text
 }
 
 // cell ends a name so that the next column lines up, unless the name is so long

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 
@@ -38,12 +39,13 @@ type origin struct {
 
 func (c *code) origin(offset uint32) int {
 	after := sort.Search(len(c.origins), func(i int) bool { return c.origins[i].offset > offset })
-	return c.origins[after-1].pos
+	return c.origins[max(after-1, 0)].pos
 }
 
 // nest is an instruction that has begun and not yet ended.
 type nest struct {
 	state    nestState
+	arm      wasm.Opcode // what began the current arm
 	hint     branchHint
 	pos      int
 	deferred int // where its encoding starts in code.deferred
@@ -54,17 +56,27 @@ type nest struct {
 type nestState uint8
 
 const (
-	atTop       nestState = iota
-	inBlock               // block, loop or else, up to end
-	inIf                  // if, up to else or end
-	inOperands            // (op ...)
-	inFolded              // (block ...) or (loop ...)
-	inCondition           // (if ..., up to (then
-	inThen                // (then ...)
-	afterThen             // up to (else or the if's parenthesis
-	inElse                // (else ...)
-	afterElse             // up to the if's parenthesis
+	atTop      nestState = iota
+	inBlock              // an arm of a plain block, up to the next or to end
+	inOperands           // (op ...)
+	inFolded             // (block ...), (loop ...) or (try_table ...)
+	beforeArms           // (if ... up to (then, or (try ... up to (do
+	inArm                // (then ...), (else ...), (do ...), (catch ...) or (catch_all ...)
+	afterArm             // up to the next arm, or the parenthesis of the if or try
 )
+
+// armKeywords holds the words that divide or close a block.
+var armKeywords = map[string]wasm.Opcode{
+	"else": wasm.OpElse, "catch": wasm.OpCatch, "catch_all": wasm.OpCatchAll, "delegate": wasm.OpDelegate, "end": wasm.OpEnd,
+}
+
+// firstArm returns the keyword of the first arm of a folded if or try.
+func (n *nest) firstArm() string {
+	if n.arm == wasm.OpTry {
+		return "do"
+	}
+	return "then"
+}
 
 // expr translates instructions up to a parenthesis that it leaves, or else just
 // one folded instruction.
@@ -76,7 +88,7 @@ func (p *parser) expr(single bool) wasm.Expr {
 	for more := true; more && (len(p.nests) > 0 || p.tok.kind != tokenClose); more = !single || len(p.nests) > 0 {
 		p.step()
 	}
-	p.emitOp(wasm.OpEnd, p.tok.pos)
+	p.emit(&wasm.Instr{Op: wasm.OpEnd}, p.tok.pos, noHint)
 	return wasm.Expr{Code: slices.Clone(p.out)}
 }
 
@@ -86,47 +98,87 @@ func (p *parser) step() {
 	if len(p.nests) > 0 {
 		top = &p.nests[len(p.nests)-1]
 	}
-	pos := p.tok.pos
 	switch state := top.state; {
-	case state == inCondition && p.acceptOpen("then"):
+	case state == beforeArms && p.acceptOpen(top.firstArm()):
 		p.emitDeferred(top)
 		p.openLabel(top)
-		top.state = inThen
-	case state == afterThen && p.acceptOpen("else"):
-		p.emitOp(wasm.OpElse, pos)
-		top.state = inElse
+		top.state = inArm
 	case p.tok.kind == tokenClose:
 		p.closeFolded(top)
-	case state == afterThen:
-		p.unexpected(`(else ...) or ")"`)
-	case state == afterElse:
-		p.unexpected(`")"`)
+	case state == afterArm:
+		p.foldedArm(top)
+	case state == beforeArms && top.arm == wasm.OpTry:
+		p.unexpected("(do ...)")
 	case p.tok.kind == tokenOpen:
 		p.openFolded()
-	case state == inOperands || state == inCondition:
+	case state == inOperands || state == beforeArms:
 		p.unexpected(`an operand in parentheses`)
-	case state == inIf && p.acceptWord("else"):
-		p.repeatedLabel(top)
-		p.emitOp(wasm.OpElse, pos)
-		top.state = inBlock
-	case (state == inIf || state == inBlock) && p.acceptWord("end"):
-		p.repeatedLabel(top)
-		p.endBlock(top, pos)
+	case state == inBlock && p.tok.kind == tokenWord && top.continuedBy(p.tok.text):
+		p.plainArm(top)
 	default:
 		p.plain()
 	}
+}
+
+func (n *nest) continuedBy(keyword string) bool {
+	op, ok := armKeywords[keyword]
+	return ok && op.Follows(n.arm)
+}
+
+// plainArm takes a word that divides or closes a plain block.
+func (p *parser) plainArm(top *nest) {
+	word := p.take()
+	op := armKeywords[word.text]
+	if op.Info().Imm == wasm.ImmNone || p.next.isIndex() {
+		p.repeatedLabel(top)
+	}
+	p.continueBlock(top, op, word.pos)
+}
+
+// foldedArm takes the start of any arm but the first of a folded if or try.
+func (p *parser) foldedArm(top *nest) {
+	keyword, pos := p.opener(), p.tok.pos
+	if keyword == "end" || !top.continuedBy(keyword) {
+		p.unexpected(cmp.Or(nextArms[top.arm], `")"`))
+	}
+	p.open(keyword)
+	top.state = inArm
+	op := armKeywords[keyword]
+	if p.continueBlock(top, op, pos); op == wasm.OpDelegate {
+		p.close()
+		p.close()
+	}
+}
+
+var nextArms = map[wasm.Opcode]string{
+	wasm.OpIf:    `(else ...) or ")"`,
+	wasm.OpTry:   `(catch ...), (catch_all ...), (delegate ...) or ")"`,
+	wasm.OpCatch: `(catch ...), (catch_all ...) or ")"`,
+}
+
+// continueBlock emits op, which divides or closes the block top, with the
+// immediate that it takes.
+func (p *parser) continueBlock(top *nest, op wasm.Opcode, pos int) {
+	if top.arm = op; op.ClosesBlock() {
+		p.closeLabel(top)
+		p.nests = p.nests[:len(p.nests)-1]
+	}
+	in := wasm.Instr{Op: op}
+	switch op {
+	case wasm.OpCatch:
+		in.Index = p.index(&p.tags)
+	case wasm.OpDelegate:
+		in.Index = p.label()
+	}
+	p.emit(&in, pos, noHint)
 }
 
 func (p *parser) plain() {
 	n := nest{state: inBlock, pos: p.tok.pos, hint: p.tok.hint}
 	var in wasm.Instr
 	n.label = p.instruction(&in, n.hint)
-	p.mark(n.pos, n.hint)
-	p.out = wasm.AppendInstr(p.out, &in)
-	if in.Op.Info().Imm == wasm.ImmBlock {
-		if in.Op == wasm.OpIf {
-			n.state = inIf
-		}
+	p.emit(&in, n.pos, n.hint)
+	if n.arm = in.Op; in.Op.OpensBlock() {
 		p.openLabel(&n)
 		p.pushNest(n)
 	}
@@ -139,9 +191,9 @@ func (p *parser) openFolded() {
 	var in wasm.Instr
 	n.label = p.instruction(&in, hint)
 	p.deferred = wasm.AppendInstr(p.deferred, &in)
-	if in.Op == wasm.OpIf {
-		n.state = inCondition
-	} else if in.Op.Info().Imm == wasm.ImmBlock {
+	if n.arm = in.Op; in.Op == wasm.OpIf || in.Op == wasm.OpTry {
+		n.state = beforeArms
+	} else if in.Op.OpensBlock() {
 		n.state = inFolded
 		p.emitDeferred(&n)
 		p.openLabel(&n)
@@ -151,19 +203,17 @@ func (p *parser) openFolded() {
 
 func (p *parser) closeFolded(top *nest) {
 	switch top.state {
-	case inBlock, inIf:
+	case inBlock:
 		p.errorf(top.pos, `unexpected token ")": this block has no end`)
-	case inCondition:
-		p.unexpected("(then ...)")
+	case beforeArms:
+		p.unexpected("(" + top.firstArm() + " ...)")
 	case inOperands:
 		p.emitDeferred(top)
 		p.nests = p.nests[:len(p.nests)-1]
-	case inThen:
-		top.state = afterThen
-	case inElse:
-		top.state = afterElse
+	case inArm:
+		top.state = afterArm
 	default:
-		p.endBlock(top, p.tok.pos)
+		p.continueBlock(top, wasm.OpEnd, p.tok.pos)
 	}
 	p.take()
 }
@@ -186,16 +236,14 @@ func (p *parser) openLabel(n *nest) {
 	n.shadowed, p.labels[n.label] = p.labels[n.label], p.depth
 }
 
-func (p *parser) endBlock(top *nest, pos int) {
-	p.emitOp(wasm.OpEnd, pos)
+func (p *parser) closeLabel(n *nest) {
 	p.depth--
-	if top.label != "" {
-		p.labels[top.label] = top.shadowed
+	if n.label != "" {
+		p.labels[n.label] = n.shadowed
 	}
-	p.nests = p.nests[:len(p.nests)-1]
 }
 
-// repeatedLabel takes the identifier that may follow else or end.
+// repeatedLabel takes the identifier that may follow else, end and the like.
 func (p *parser) repeatedLabel(top *nest) {
 	if id := p.optionalID(); id.text != "" && id.text != top.label {
 		p.errorf(id.pos, "mismatching label %s: it is not that of the innermost block", quote("$"+id.text))
@@ -224,9 +272,9 @@ func (p *parser) mark(pos int, hint branchHint) {
 	}
 }
 
-func (p *parser) emitOp(op wasm.Opcode, pos int) {
-	p.mark(pos, noHint)
-	p.out = wasm.AppendInstr(p.out, &wasm.Instr{Op: op})
+func (p *parser) emit(in *wasm.Instr, pos int, hint branchHint) {
+	p.mark(pos, hint)
+	p.out = wasm.AppendInstr(p.out, in)
 }
 
 func (p *parser) emitDeferred(n *nest) {

@@ -5,7 +5,7 @@ import "github.com/ingot-wasm/ingot/wasm"
 // nextIndex returns the index that the next entry of a kind will have.
 func (p *parser) nextIndex(kind wasm.Kind) uint32 {
 	m := p.m
-	return uint32([...]int{len(m.Funcs), len(m.Tables), len(m.Memories), len(m.Globals)}[kind])
+	return uint32([...]int{len(m.Funcs), len(m.Tables), len(m.Memories), len(m.Globals), len(m.Tags)}[kind])
 }
 
 func (p *parser) importField(start int) {
@@ -26,11 +26,13 @@ func (p *parser) importedEntry(start int, entry wasm.Import, id string) {
 	case wasm.KindFunc:
 		addEntry(p, wasm.SectionFunction, &m.Funcs, start, wasm.Func{Type: p.typeUse(&namespace{what: "local"}), Name: id, Imported: true})
 	case wasm.KindTable:
-		table := p.tableType()
+		table := p.tableType(p.addressType(wasm.KindTable))
 		table.Imported = true
 		addEntry(p, wasm.SectionTable, &m.Tables, start, table)
 	case wasm.KindMemory:
-		addEntry(p, wasm.SectionMemory, &m.Memories, start, wasm.Memory{Limits: p.limits(wasm.KindMemory), Imported: true})
+		addEntry(p, wasm.SectionMemory, &m.Memories, start, wasm.Memory{Limits: p.memoryType(p.addressType(wasm.KindMemory)), Imported: true})
+	case wasm.KindTag:
+		addEntry(p, wasm.SectionTag, &m.Tags, start, wasm.Tag{Type: p.typeUse(&namespace{what: "local"}), Imported: true})
 	case wasm.KindGlobal:
 		global := p.globalType()
 		global.Imported = true
@@ -39,7 +41,7 @@ func (p *parser) importedEntry(start int, entry wasm.Import, id string) {
 }
 
 // fieldHead takes the identifier, exports and import that a function, table,
-// memory or global starts with. An import is the whole of its field.
+// memory, global or tag starts with. An import is the whole of its field.
 func (p *parser) fieldHead(start int, kind wasm.Kind) (id string, imported bool) {
 	id = p.optionalID().text
 	for pos := p.tok.pos; p.acceptOpen("export"); pos = p.tok.pos {
@@ -53,7 +55,7 @@ func (p *parser) fieldHead(start int, kind wasm.Kind) (id string, imported bool)
 		return id, true
 	}
 	if p.firstDefinition == "" {
-		p.firstDefinition = [...]string{"function", "table", "memory", "global"}[kind]
+		p.firstDefinition = [...]string{"function", "table", "memory", "global", "tag"}[kind]
 	}
 	return id, false
 }
@@ -83,8 +85,8 @@ func (p *parser) tableField(start int) {
 		return
 	}
 	var table wasm.Table
-	if p.atValType().IsRef() {
-		e := wasm.Elem{Type: p.refType(), Table: p.nextIndex(wasm.KindTable), Offset: zeroOffset}
+	if is64 := p.addressType(wasm.KindTable); p.atRefType() {
+		e := wasm.Elem{Type: p.refType(), Table: p.nextIndex(wasm.KindTable), Offset: zeroOffset(is64)}
 		p.open("elem")
 		if p.tok.kind == tokenOpen {
 			e.Exprs = p.elemExprs()
@@ -93,9 +95,10 @@ func (p *parser) tableField(start int) {
 		}
 		p.close()
 		addEntry(p, wasm.SectionElem, &p.m.Elems, start, e)
-		table = wasm.Table{Elem: e.Type, Limits: exactly(e.Len())}
-	} else if table = p.tableType(); p.tok.kind == tokenOpen {
+		table = wasm.Table{Elem: e.Type, Limits: exactly(e.Len(), is64)}
+	} else if table = p.tableType(is64); p.tok.kind != tokenClose {
 		p.require(p.tok.pos, wasm.FunctionReferences, "a table with an initial value")
+		table.Init = p.expr(false)
 	}
 	addEntry(p, wasm.SectionTable, &p.m.Tables, start, table)
 }
@@ -105,21 +108,32 @@ func (p *parser) memoryField(start int) {
 		return
 	}
 	var memory wasm.Memory
-	if p.acceptOpen("data") {
-		data := wasm.Data{Memory: p.nextIndex(wasm.KindMemory), Offset: zeroOffset, Bytes: p.strings()}
+	if is64 := p.addressType(wasm.KindMemory); p.acceptOpen("data") {
+		data := wasm.Data{Memory: p.nextIndex(wasm.KindMemory), Offset: zeroOffset(is64), Bytes: p.strings()}
 		p.close()
 		addEntry(p, wasm.SectionData, &p.m.Datas, start, data)
-		memory.Limits = exactly((len(data.Bytes) + wasm.PageSize - 1) / wasm.PageSize)
+		memory.Limits = exactly((len(data.Bytes)+wasm.PageSize-1)/wasm.PageSize, is64)
 	} else {
-		memory.Limits = p.limits(wasm.KindMemory)
+		memory.Limits = p.memoryType(is64)
 	}
 	addEntry(p, wasm.SectionMemory, &p.m.Memories, start, memory)
 }
 
-var zeroOffset = wasm.NewExpr(wasm.Instr{Op: wasm.OpI32Const})
+func zeroOffset(is64 bool) wasm.Expr {
+	if is64 {
+		return wasm.NewExpr(wasm.Instr{Op: wasm.OpI64Const})
+	}
+	return wasm.NewExpr(wasm.Instr{Op: wasm.OpI32Const})
+}
 
-func exactly(size int) wasm.Limits {
-	return wasm.Limits{Min: uint64(size), Max: uint64(size), HasMax: true}
+func exactly(size int, is64 bool) wasm.Limits {
+	return wasm.Limits{Min: uint64(size), Max: uint64(size), HasMax: true, Is64: is64}
+}
+
+func (p *parser) tagField(start int) {
+	if _, imported := p.fieldHead(start, wasm.KindTag); !imported {
+		addEntry(p, wasm.SectionTag, &p.m.Tags, start, wasm.Tag{Type: p.typeUse(&namespace{what: "local"})})
+	}
 }
 
 func (p *parser) globalField(start int) {
@@ -175,10 +189,10 @@ func (p *parser) wrappedExpr(keyword string) wasm.Expr {
 
 func (p *parser) elemField(start int) {
 	p.optionalID()
-	e := wasm.Elem{Type: wasm.FuncRef, Mode: wasm.Passive}
+	e := wasm.Elem{Type: wasm.FuncIndices, Mode: wasm.Passive}
 	if p.acceptWord("declare") {
 		e.Mode = wasm.Declarative
-	} else if table, named := p.segmentTarget(wasm.KindTable); named || p.tok.kind == tokenOpen {
+	} else if table, named := p.segmentTarget(wasm.KindTable); named || p.tok.kind == tokenOpen && !p.atRefType() {
 		e.Mode, e.Table, e.Offset = wasm.Active, table, p.wrappedExpr("offset")
 	}
 	if p.acceptWord("func") || e.Mode == wasm.Active && (p.tok.isIndex() || p.tok.kind == tokenClose) {

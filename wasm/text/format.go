@@ -17,20 +17,23 @@ func Format(m *wasm.Module) string {
 	if m.Name != "" {
 		p.printf(" %s", formatID(m.Name))
 	}
-	for i, t := range m.Types {
-		p.printf("\n  (type (;%d;) (func%s))", i, formatSignature(t.FuncType))
-	}
+	p.types()
 	for _, entry := range m.Imports {
 		p.printf("\n  (import %s %s (%s))", formatString(entry.Module), formatString(entry.Name), p.declaration(entry.Kind, int(entry.Index)))
 	}
 	for i, t := range m.Tables {
 		if !t.Imported {
-			p.printf("\n  (%s)", p.declaration(wasm.KindTable, i))
+			p.printf("\n  (%s)", strings.TrimSpace(p.declaration(wasm.KindTable, i)+" "+p.constantExpr(t.Init)))
 		}
 	}
 	for i, memory := range m.Memories {
 		if !memory.Imported {
 			p.printf("\n  (%s)", p.declaration(wasm.KindMemory, i))
+		}
+	}
+	for i, tag := range m.Tags {
+		if !tag.Imported {
+			p.printf("\n  (%s)", p.declaration(wasm.KindTag, i))
 		}
 	}
 	for i, g := range m.Globals {
@@ -112,6 +115,8 @@ func (p *printer) declaration(kind wasm.Kind, i int) string {
 		return head + p.typeUse(m.Funcs[i].Type)
 	case wasm.KindTable:
 		return head + formatLimits(m.Tables[i].Limits) + " " + m.Tables[i].Elem.String()
+	case wasm.KindTag:
+		return head + p.typeUse(m.Tags[i].Type)
 	case wasm.KindMemory:
 		return head + formatLimits(m.Memories[i].Limits)
 	default:
@@ -120,6 +125,42 @@ func (p *printer) declaration(kind wasm.Kind, i int) string {
 		}
 		return head + m.Globals[i].Type.String()
 	}
+}
+
+func (p *printer) types() {
+	for first, group := range p.m.RecGroups() {
+		if len(group) == 1 {
+			p.printf("\n  (type (;%d;) %s)", first, formatType(&group[0]))
+			continue
+		}
+		p.printf("\n  (rec")
+		for i := range group {
+			p.printf("\n    (type (;%d;) %s)", int(first)+i, formatType(&group[i]))
+		}
+		p.printf(")")
+	}
+}
+
+func formatType(t *wasm.Type) string {
+	var text strings.Builder
+	text.WriteString("(" + t.Form.String() + formatSignature(t.FuncType))
+	for _, field := range t.Fields {
+		if t.Form == wasm.FormArray {
+			text.WriteString(" " + field.String())
+		} else {
+			text.WriteString(" (field " + field.String() + ")")
+		}
+	}
+	text.WriteString(")")
+	switch {
+	case t.Open && t.HasSuper:
+		return fmt.Sprintf("(sub %d %s)", t.Super, &text)
+	case t.Open:
+		return fmt.Sprintf("(sub %s)", &text)
+	case t.HasSuper:
+		return fmt.Sprintf("(sub final %d %s)", t.Super, &text)
+	}
+	return text.String()
 }
 
 func (p *printer) typeUse(index uint32) string {
@@ -146,10 +187,17 @@ func formatTypes(keyword string, types []wasm.ValType) string {
 }
 
 func formatLimits(limits wasm.Limits) string {
-	if limits.HasMax {
-		return fmt.Sprintf("%d %d", limits.Min, limits.Max)
+	text := strconv.FormatUint(limits.Min, 10)
+	if limits.Is64 {
+		text = "i64 " + text
 	}
-	return strconv.FormatUint(limits.Min, 10)
+	if limits.HasMax {
+		text += " " + strconv.FormatUint(limits.Max, 10)
+	}
+	if limits.Shared {
+		text += " shared"
+	}
+	return text
 }
 
 func (p *printer) activeSegment(kind wasm.Kind, target uint32, offset wasm.Expr) {
@@ -169,7 +217,7 @@ func (p *printer) elem(i int) {
 		p.printf(" declare")
 	}
 	funcForm := " (ref.func %s)"
-	if e.Type == wasm.FuncRef && len(e.Exprs) == 0 {
+	if e.Type == wasm.FuncIndices && len(e.Exprs) == 0 {
 		p.printf(" func")
 		funcForm = " %s"
 	} else {

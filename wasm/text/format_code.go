@@ -20,7 +20,7 @@ func (p *printer) function(i int) {
 	}
 	depth := 0
 	for in, line := range p.instructions(f.Body) {
-		if in.Op == wasm.OpEnd || in.Op == wasm.OpElse {
+		if in.Op.ClosesBlock() || in.Op.DividesBlock() {
 			depth = max(depth-1, 0)
 		}
 		p.printf("\n    %*s", 2*min(depth, maxIndent), "")
@@ -32,7 +32,7 @@ func (p *printer) function(i int) {
 			p.printf("(@%s %s) ", wasm.BranchHintSection, value)
 		}
 		p.out.WriteString(line)
-		if in.Op == wasm.OpElse || in.Op.Info().Imm == wasm.ImmBlock {
+		if in.Op.OpensBlock() || in.Op.DividesBlock() {
 			depth++
 		}
 	}
@@ -67,12 +67,14 @@ func (p *printer) instructions(x wasm.Expr) iter.Seq2[*wasm.Instr, string] {
 // immediates gives what follows an operator, each part after a space.
 func (p *printer) immediates(in *wasm.Instr) string {
 	switch info := in.Op.Info(); info.Imm {
-	case wasm.ImmBlock:
+	case wasm.ImmBlock, wasm.ImmTryTable:
 		if in.Block.HasIndex {
-			return " " + p.typeUse(in.Block.Index)
+			return " " + p.typeUse(in.Block.Index) + formatCatches(in.Catches)
 		}
-		return formatSignature(p.m.BlockType(in))
-	case wasm.ImmLabel, wasm.ImmLocal, wasm.ImmGlobal, wasm.ImmTable, wasm.ImmElem, wasm.ImmData:
+		return formatSignature(p.m.BlockType(in)) + formatCatches(in.Catches)
+	case wasm.ImmField, wasm.ImmArrayFixed, wasm.ImmArrayData, wasm.ImmArrayElem, wasm.ImmArrayCopy:
+		return numbers(in.Index, in.Index2)
+	case wasm.ImmLabel, wasm.ImmLocal, wasm.ImmGlobal, wasm.ImmTable, wasm.ImmElem, wasm.ImmData, wasm.ImmTag, wasm.ImmType:
 		return numbers(in.Index)
 	case wasm.ImmLabels:
 		return numbers(in.Labels...)
@@ -108,7 +110,11 @@ func (p *printer) immediates(in *wasm.Instr) string {
 	case wasm.ImmShuffle:
 		return numbers(in.V128[:]...)
 	case wasm.ImmHeapType:
-		return " " + heapTypeName(in.Type)
+		return " " + in.Type.Heap().String()
+	case wasm.ImmCast:
+		return " " + in.Type.String()
+	case wasm.ImmBrOnCast:
+		return fmt.Sprintf(" %d %s %s", in.Index, in.Type2, in.Type)
 	case wasm.ImmSelect:
 		if in.Type == 0 {
 			return " (result)"
@@ -116,6 +122,18 @@ func (p *printer) immediates(in *wasm.Instr) string {
 		return " (result " + in.Type.String() + ")"
 	}
 	return ""
+}
+
+func formatCatches(clauses []wasm.Catch) string {
+	var out []byte
+	for _, c := range clauses {
+		if c.Kind.HasTag() {
+			out = fmt.Appendf(out, " (%s %d %d)", c.Kind, c.Tag, c.Label)
+		} else {
+			out = fmt.Appendf(out, " (%s %d)", c.Kind, c.Label)
+		}
+	}
+	return string(out)
 }
 
 func formatMemArg(in *wasm.Instr) string {

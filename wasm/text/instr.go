@@ -8,12 +8,12 @@ import (
 	"github.com/ingot-wasm/ingot/wasm"
 )
 
-// opcodes finds an instruction by name. Else and end are parts of a block, and
-// what follows select decides which one it is.
+// opcodes finds an instruction by name. What divides or closes a block is part
+// of that block. Where two opcodes share a name, the immediates choose.
 var opcodes = func() map[string]wasm.Opcode {
 	byName := make(map[string]wasm.Opcode, wasm.NumOpcodes)
 	for op := wasm.OpInvalid + 1; op < wasm.NumOpcodes; op++ {
-		if op.Info().Feature == wasm.V2 && op != wasm.OpElse && op != wasm.OpEnd && op != wasm.OpSelectT {
+		if _, taken := byName[op.String()]; !taken && !op.DividesBlock() && !op.ClosesBlock() {
 			byName[op.String()] = op
 		}
 	}
@@ -34,6 +34,11 @@ func (p *parser) instruction(in *wasm.Instr, hint branchHint) (label string) {
 	case wasm.ImmBlock:
 		label = p.optionalID().text
 		in.Block = p.blockType()
+	case wasm.ImmTryTable:
+		label = p.optionalID().text
+		in.Block, in.Catches = p.blockType(), p.catches()
+	case wasm.ImmTag:
+		in.Index = p.index(&p.tags)
 	case wasm.ImmLabel:
 		in.Index = p.label()
 	case wasm.ImmLabels:
@@ -92,9 +97,51 @@ func (p *parser) instruction(in *wasm.Instr, hint branchHint) (label string) {
 			in.V128[i] = p.lane()
 		}
 	case wasm.ImmHeapType:
-		in.Type = p.heapType()
+		in.Type = wasm.RefType(p.heapType(), true)
+	case wasm.ImmCast:
+		if in.Type = p.refType(); in.Type.Nullable() {
+			in.Op = nullableCasts[in.Op]
+		}
+	case wasm.ImmBrOnCast:
+		in.Index, in.Type2, in.Type = p.label(), p.refType(), p.refType()
+	case wasm.ImmType:
+		in.Index = p.index(&p.types)
+	case wasm.ImmField:
+		in.Index = p.index(&p.types)
+		in.Index2 = p.index(&namespace{what: "field", indices: p.fieldNames[in.Index]})
+	case wasm.ImmArrayFixed:
+		in.Index, in.Index2 = p.index(&p.types), p.u32("a number of elements")
+	case wasm.ImmArrayData:
+		in.Index, in.Index2 = p.index(&p.types), p.index(&p.datas)
+	case wasm.ImmArrayElem:
+		in.Index, in.Index2 = p.index(&p.types), p.index(&p.elems)
+	case wasm.ImmArrayCopy:
+		in.Index, in.Index2 = p.index(&p.types), p.index(&p.types)
 	}
 	return label
+}
+
+var nullableCasts = map[wasm.Opcode]wasm.Opcode{wasm.OpRefTest: wasm.OpRefTestNull, wasm.OpRefCast: wasm.OpRefCastNull}
+
+var catchKinds = map[string]wasm.CatchKind{
+	"catch": wasm.CatchTag, "catch_ref": wasm.CatchTagRef, "catch_all": wasm.CatchAll, "catch_all_ref": wasm.CatchAllRef,
+}
+
+func (p *parser) catches() (clauses []wasm.Catch) {
+	for {
+		kind, ok := catchKinds[p.opener()]
+		if !ok {
+			return clauses
+		}
+		p.open(kind.String())
+		c := wasm.Catch{Kind: kind}
+		if kind.HasTag() {
+			c.Tag = p.index(&p.tags)
+		}
+		c.Label = p.label()
+		p.close()
+		clauses = append(clauses, c)
+	}
 }
 
 func (p *parser) operator(hint branchHint) wasm.Opcode {
@@ -107,25 +154,32 @@ func (p *parser) operator(hint branchHint) wasm.Opcode {
 		if why, misplaced := misplacedKeywords[tok.text]; misplaced {
 			p.errorf(tok.pos, "unexpected token %s: %s", quote(tok.text), why)
 		}
-		p.refuseLaterKeyword(tok)
+		p.refuseUnsupported(tok)
 		p.errorf(tok.pos, "unknown operator %s%s", quote(tok.text), renamedOperator(tok.text))
 	}
 	if hint != noHint && op != wasm.OpIf && op != wasm.OpBrIf {
-		p.errorf(tok.pos, "a branch hint is for if or br_if, not %s", op)
+		p.fail(tok.pos, &wasm.Error{Kind: wasm.Invalid, Message: "invalid target: a branch hint is for if or br_if, not " + op.String()})
 	}
+	p.requireWord(op.Info().Feature)
 	p.take()
 	return op
 }
 
 // misplacedKeywords explains the words that turn up where an instruction should.
 var misplacedKeywords = map[string]string{
-	"type":   "it must come before parameters and results",
-	"param":  "parameters must come before results, locals and instructions",
-	"result": "results must come before locals and instructions",
-	"local":  "locals must come before a function's instructions",
-	"then":   "it belongs in (if ...), after the condition",
-	"else":   "no if is waiting for it",
-	"end":    "no block is waiting for it",
+	"type":          "it must come before parameters and results",
+	"param":         "parameters must come before results, locals and instructions",
+	"result":        "results must come before locals and instructions",
+	"local":         "locals must come before a function's instructions",
+	"then":          "it belongs in (if ...), after the condition",
+	"else":          "no if is waiting for it",
+	"end":           "no block is waiting for it",
+	"do":            "it belongs in (try ...), after the block's type",
+	"catch":         "no try or try_table is waiting for it",
+	"catch_all":     "no try or try_table is waiting for it",
+	"catch_ref":     "it belongs in try_table, after the block's type",
+	"catch_all_ref": "it belongs in try_table, after the block's type",
+	"delegate":      "no try without a catch is waiting for it",
 }
 
 // renamedOperator helps with the names from before WebAssembly 1.0, which many
@@ -167,5 +221,5 @@ func (p *parser) keyedNumber(key string, otherwise uint64, want string) uint64 {
 	if p.tok.kind != tokenWord || !strings.HasPrefix(p.tok.text, key) {
 		return otherwise
 	}
-	return p.number(func(word string, bits int) (uint64, error) { return parseUint(word[len(key):], bits) }, 32, want)
+	return p.number(func(word string, bits int) (uint64, error) { return parseUint(word[len(key):], bits) }, p.sizeBits(), want)
 }

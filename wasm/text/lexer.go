@@ -42,6 +42,8 @@ type lexer struct {
 	src      *source
 	pos      int
 	features wasm.Features
+	// sawAnnotation is set once an annotation with a meaning has been skipped.
+	sawAnnotation bool
 }
 
 func catch(parse func()) (err error) {
@@ -211,47 +213,4 @@ func (l *lexer) skipBlockComment() {
 			l.character()
 		}
 	}
-}
-
-// annotation reads "(@name ...)". Only a branch hint means anything to Ingot.
-func (l *lexer) annotation() branchHint {
-	start := l.pos
-	l.require(start, wasm.Annotations, `"(@"`)
-	l.pos += len("(@")
-	var name token
-	if l.pos < len(l.src.text) && (isIDChar[l.src.text[l.pos]] || l.at(`"`)) {
-		name = l.scanInAnnotation()
-	}
-	if name.text == "" {
-		l.errorf(start, "empty annotation id")
-	}
-	l.checkUTF8(start, name.text)
-	hint := noHint
-	if name.text == wasm.BranchHintSection {
-		value := l.scanInAnnotation()
-		if value.kind != tokenString || value.text != "\x00" && value.text != "\x01" {
-			l.errorf(value.pos, `malformed branch hint, want "\00" or "\01"`)
-		}
-		hint = unlikely + branchHint(value.text[0])
-	}
-	for depth := 1; depth > 0; {
-		switch l.scanInAnnotation().kind {
-		case tokenEOF:
-			l.errorf(start, "unclosed annotation")
-		case tokenOpen:
-			depth++
-		case tokenClose:
-			depth--
-		}
-	}
-	return hint
-}
-
-// scanInAnnotation is scanPlain for a place where a lone $ is no fault.
-func (l *lexer) scanInAnnotation() token {
-	if l.skipSpace(); l.at("$") {
-		l.pos++
-		return token{kind: tokenWord, pos: l.pos - 1, text: "$"}
-	}
-	return l.scanPlain()
 }

@@ -16,13 +16,13 @@ func Listing(m *wasm.Module, function uint32) iter.Seq2[uint32, string] {
 	return func(yield func(uint32, string) bool) {
 		p, depth := printer{m: m, funcIDs: funcIDs(m)}, 0
 		for in, line := range p.instructions(m.Funcs[function].Body) {
-			if in.Op == wasm.OpEnd || in.Op == wasm.OpElse {
+			if in.Op.ClosesBlock() || in.Op.DividesBlock() {
 				depth = max(depth-1, 0)
 			}
 			if !yield(in.Offset, strings.Repeat(" ", min(depth, maxListingIndent))+line) {
 				return
 			}
-			if in.Op == wasm.OpElse || in.Op.Info().Imm == wasm.ImmBlock {
+			if in.Op.OpensBlock() || in.Op.DividesBlock() {
 				depth++
 			}
 		}

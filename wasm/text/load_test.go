@@ -125,7 +125,29 @@ func TestErrors(t *testing.T) {
 		{"(func)\n(func (param" + strings.Repeat(" i32", wasm.MaxParams+1) + "))", "2:7: type 1: 1001 parameters exceed Ingot's limit of 1000"},
 		{"(func)\n(func (local" + strings.Repeat(" i32", wasm.MaxLocals+1) + "))", "2:1: func 1: 100001 locals in a function exceed"},
 
-		{"(func return_call 0)", `1:7: "return_call" needs tail calls, which Ingot does not support`},
+		{"(memory 1 (pagesize 1))", `1:12: "pagesize" needs custom page sizes, which Ingot does not support`},
+		{"(func suspend 0)", `1:7: "suspend" needs stack switching`},
+		{"(type (struct (field $x i32))) (func struct.get 0 $y)", `1:51: unknown field "$y"`},
+		{"(type (sub (func))) (type (sub 0 0 (func)))", "1:27: sub type with 2 supertypes"},
+		{"(rec\n (type (sub (array i8)))\n (type (sub 0 (array i16))))", "3:2: type 1: sub type does not match its supertype, type 0: field 0 is i16, want i8"},
+		{"(func (local (ref 7)))", "unknown type 7"},
+		{"(func (param (ref 4294967295)))", "unknown type"},
+		{"(func (try nop))", `1:12: unexpected token "nop", want (do ...)`},
+		{"(func try catch_all delegate 0)", `1:21: unexpected token "delegate": no try without a catch`},
+		{"(func $f (local (ref func)) (block (local.set 0 (ref.func $f))) (drop (local.get 0))) (elem declare func $f)", "1:72: func 0 \"f\": uninitialized local 0"},
+		{"(memory 1 1 shared) (func (drop (i32.atomic.load align=2 (i32.const 0))))", "atomic alignment must be natural"},
+		{"(memory 1 shared)", "shared memory must have maximum"},
+	} {
+		_, err := text.Load("in.wat", []byte(c.source), wasm.Supported)
+		if _, ok := errors.AsType[*wasm.Error](err); !ok || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%.60q: got %v, want %q", c.source, err, c.want)
+		}
+	}
+}
+
+func TestV2NamesTheMissingFeature(t *testing.T) {
+	for _, c := range []struct{ source, want string }{
+		{"(func return_call 0)", `1:7: "return_call" needs tail calls, which WebAssembly 2.0 lacks`},
 		{"(tag)", `1:2: "tag" needs exception handling`},
 		{"(type (struct))", `1:8: "struct" needs garbage collection`},
 		{"(func (param (ref 0)))", `1:15: "ref" needs typed function references`},
@@ -133,10 +155,28 @@ func TestErrors(t *testing.T) {
 		{"(memory i64 1)", "1:9: a memory with i64 indices needs 64-bit memories"},
 		{"(memory 1)\n(memory 1)", "2:1: memory 1: a second memory needs multiple memories"},
 	} {
-		_, err := text.Load("in.wat", []byte(c.source), wasm.Supported)
-		if _, ok := errors.AsType[*wasm.Error](err); !ok || !strings.Contains(err.Error(), c.want) {
-			t.Errorf("%.60q: got %v, want %q", c.source, err, c.want)
+		mustLoad(t, c.source)
+		if _, err := text.Load("in.wat", []byte(c.source), wasm.V2); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%q: got %v, want %q", c.source, err, c.want)
 		}
+	}
+}
+
+func TestNameAndCustomAnnotations(t *testing.T) {
+	m := mustLoad(t, `(module $m (@name "λ m") (import "a" "b" (func $i (@name "first")))
+(@custom "note" (after func) "a" "b")
+(func $f (@name "second") (param $x (@name "x") i32)) (func $third))`)
+	got := fmt.Sprintf("%s, %s, %s, %s, %s", m.Name, m.Funcs[0].Name, m.Funcs[1].Name, m.Funcs[2].Name, m.Customs)
+	if want := "λ m, first, second, third, [{note ab}]"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestPlainTryIsFoldedTry(t *testing.T) {
+	plain := mustLoad(t, `(tag $e) (func block $out try $t try nop delegate $t catch $t $e rethrow $t catch $e br $out catch_all $t end $t end)`)
+	folded := mustLoad(t, `(tag $e) (func (block (try (do (try (do nop) (delegate 0))) (catch 0 (rethrow 0)) (catch 0 (br 1)) (catch_all))))`)
+	if got, want := text.Format(plain), text.Format(folded); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
 

@@ -7,13 +7,13 @@ import (
 )
 
 // parser translates a module's text in two passes over its fields. The first
-// binds identifiers and reads the types, since anything may refer to what comes
-// after it. The second builds the module.
+// binds identifiers, since anything may refer to what comes after it, and is
+// followed by reading the types. The second builds the module.
 type parser struct {
 	tokens
 	m *wasm.Module
 
-	types, funcs, tables, memories, globals, elems, datas namespace
+	types, funcs, tables, memories, tags, globals, elems, datas namespace
 	typeTable
 	// firstDefinition is the kind of the first field that an import may not follow.
 	firstDefinition string
@@ -35,7 +35,7 @@ type namespace struct {
 func parseModule(src *source, features wasm.Features, traced int) (*parser, error) {
 	p := &parser{
 		types: namespace{what: "type"}, funcs: namespace{what: "func"}, tables: namespace{what: "table"},
-		memories: namespace{what: "memory"}, globals: namespace{what: "global"},
+		memories: namespace{what: "memory"}, tags: namespace{what: "tag"}, globals: namespace{what: "global"},
 		elems: namespace{what: "elem segment"}, datas: namespace{what: "data segment"},
 		code: code{traced: traced},
 	}
@@ -69,6 +69,8 @@ func (p *parser) module() {
 		p.close()
 	}
 	p.expectEnd()
+	annotated := p.sawAnnotation
+	p.defineTypes()
 
 	p.defineFields(fields)
 	// A number may name a type that only a later signature brings into being.
@@ -78,6 +80,9 @@ func (p *parser) module() {
 		p.defineFields(fields)
 	}
 	p.m.Name = name
+	if annotated {
+		p.applyAnnotations(wrapped)
+	}
 }
 
 func (p *parser) expectEnd() {
@@ -92,7 +97,9 @@ func (p *parser) expectEnd() {
 // fieldParsers holds the second pass over each kind of field, which starts
 // after the keyword and stops before the closing parenthesis.
 var fieldParsers = map[string]func(p *parser, start int){
-	"type":   nil, // done in the first pass
+	"type":   nil, // done by defineTypes
+	"rec":    nil,
+	"tag":    (*parser).tagField,
 	"import": (*parser).importField,
 	"func":   (*parser).funcField,
 	"table":  (*parser).tableField,
@@ -109,11 +116,15 @@ func (p *parser) declareField() {
 	if _, ok := fieldParsers[keyword]; !ok {
 		p.unexpected("a module field such as (func ...)")
 	}
+	if keyword == "type" || keyword == "rec" {
+		p.declareTypes()
+		return
+	}
 	p.open(keyword)
 	switch keyword {
-	case "type":
-		p.bind(&p.types, p.optionalID())
-		p.typeDefinition(start)
+	case "tag":
+		p.require(start+1, wasm.Exceptions, `"tag"`)
+		p.bind(&p.tags, p.optionalID())
 	case "import":
 		p.name()
 		p.name()
@@ -180,10 +191,7 @@ func (p *parser) defineFields(fields tokens) {
 			p.skipToClose(start)
 		}
 	}
-	for _, t := range p.typeList {
-		p.m.Types = append(p.m.Types, wasm.Type{FuncType: t})
-	}
-	p.entryStarts[wasm.SectionType] = p.typeStarts
+	p.m.Types, p.entryStarts[wasm.SectionType] = p.typeList, p.typeStarts
 }
 
 // addEntry appends an entry, written at start, to one of the module's lists.
@@ -229,18 +237,18 @@ func (p *parser) optionalIndex(space *namespace) uint32 {
 }
 
 var kinds = map[string]wasm.Kind{
-	"func": wasm.KindFunc, "table": wasm.KindTable, "memory": wasm.KindMemory, "global": wasm.KindGlobal,
+	"func": wasm.KindFunc, "table": wasm.KindTable, "memory": wasm.KindMemory, "global": wasm.KindGlobal, "tag": wasm.KindTag,
 }
 
 func (p *parser) space(kind wasm.Kind) *namespace {
-	return [...]*namespace{&p.funcs, &p.tables, &p.memories, &p.globals}[kind]
+	return [...]*namespace{&p.funcs, &p.tables, &p.memories, &p.globals, &p.tags}[kind]
 }
 
 // openKind takes the start of what an import or export describes.
 func (p *parser) openKind() wasm.Kind {
 	kind, ok := kinds[p.opener()]
 	if !ok {
-		p.unexpected("(func, (table, (memory or (global")
+		p.unexpected("(func, (table, (memory, (global or (tag")
 	}
 	p.open(p.opener())
 	return kind

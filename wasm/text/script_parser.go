@@ -3,6 +3,7 @@ package text
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/ingot-wasm/ingot/wasm"
 )
@@ -58,10 +59,12 @@ func (p *scriptParser) supportedCommand() (c Command) {
 }
 
 var assertionsOnModules = map[string]CommandKind{
-	"assert_malformed":      AssertMalformed,
-	"assert_invalid":        AssertInvalid,
-	"assert_unlinkable":     AssertUnlinkable,
-	"assert_uninstantiable": AssertUninstantiable,
+	"assert_malformed":        AssertMalformed,
+	"assert_invalid":          AssertInvalid,
+	"assert_malformed_custom": AssertMalformed,
+	"assert_invalid_custom":   AssertInvalid,
+	"assert_unlinkable":       AssertUnlinkable,
+	"assert_uninstantiable":   AssertUninstantiable,
 }
 
 func (p *scriptParser) command() (c Command) {
@@ -76,6 +79,9 @@ func (p *scriptParser) command() (c Command) {
 	case "assert_return":
 		p.open(keyword)
 		c = Command{Kind: AssertReturn, Action: p.action(), Results: p.values(true)}
+	case "assert_exception":
+		p.open(keyword)
+		c = Command{Kind: AssertException, Action: p.action()}
 	case "assert_exhaustion":
 		p.open(keyword)
 		c = Command{Kind: AssertExhaustion, Action: p.action(), Message: p.string()}
@@ -151,10 +157,23 @@ func (p *scriptParser) action() *Action {
 
 func (p *scriptParser) values(allowPatterns bool) (values []Value) {
 	for p.tok.kind == tokenOpen {
-		values = append(values, p.value(allowPatterns))
+		if allowPatterns && p.acceptOpen("either") {
+			values = append(values, p.either())
+		} else {
+			values = append(values, p.value(allowPatterns))
+		}
 		p.close()
 	}
 	return values
+}
+
+// either takes one or more patterns.
+func (p *scriptParser) either() (v Value) {
+	for more := true; more; more = p.tok.kind == tokenOpen {
+		v.Either = append(v.Either, p.value(true))
+		p.close()
+	}
+	return v
 }
 
 // value takes a constant but for its closing parenthesis.
@@ -164,19 +183,26 @@ func (p *scriptParser) value(allowPatterns bool) Value {
 		p.open(op.String())
 		return p.constant(op.Info().Type.Results[0], allowPatterns)
 	}
+	keyword := p.opener()
+	heap, isHeap := abstractHeaps[strings.TrimPrefix(keyword, "ref.")]
 	switch {
 	case p.acceptOpen("ref.null"):
-		if p.tok.kind == tokenClose {
-			p.require(p.tok.pos, wasm.FunctionReferences, "a null of any type")
+		if p.tok.isIndex() {
+			p.take()
 		}
-		return Value{Type: p.heapType(), Null: true}
-	case allowPatterns && p.acceptOpen("ref.func"):
-		return Value{Type: wasm.FuncRef, NonNull: true}
+		if p.tok.kind == tokenClose {
+			return Value{Null: true}
+		}
+		return Value{Type: wasm.RefType(p.abstractHeap(), true), Null: true}
+	case p.acceptOpen("ref.host"):
+		return Value{Type: wasm.AnyRef, Lo: uint64(p.u32("a number"))}
 	case p.acceptOpen("ref.extern"):
 		if allowPatterns && p.tok.kind == tokenClose {
 			return Value{Type: wasm.ExternRef, NonNull: true}
 		}
 		return Value{Type: wasm.ExternRef, Lo: uint64(p.u32("a number"))}
+	case allowPatterns && isHeap && p.acceptOpen("ref."+heap.String()):
+		return Value{Type: wasm.RefType(heap, true), NonNull: true}
 	}
 	p.unexpected("a constant such as (i32.const 0)")
 	return Value{}

@@ -14,7 +14,7 @@ import (
 const sampleScript = `(module $m (func (export "f")))
 (register "lib" $m)
 (assert_return (invoke $m "f" (ref.extern 1) (ref.null func)) (v128.const f32x4 nan:canonical 1 -0 inf))
-(assert_return (invoke "f") (ref.i31))
+(assert_return (invoke "f" (ref.host 2)) (ref.i31) (ref.null) (either (i32.const 1) (ref.null none)))
 (assert_trap (module binary "\00asm" "\01\00\00\00") "out of bounds")
 (assert_malformed
   (module quote "(func" " oops)") "unknown operator")
@@ -23,6 +23,7 @@ const sampleScript = `(module $m (func (export "f")))
 (module instance $i $d)
 (assert_exception (invoke "f"))
 (get "g")
+(assert_suspension (invoke "f") "unhandled")
 `
 
 func TestScriptCommands(t *testing.T) {
@@ -35,8 +36,9 @@ func TestScriptCommands(t *testing.T) {
 		got = append(got, fmt.Sprint(c.Line, " ", c.Kind))
 	}
 	want := []string{
-		"1 module", "2 register", "3 assert_return", "4 unsupported command", "5 assert_uninstantiable",
-		"6 assert_malformed", "8 module definition", "10 module instance", "11 unsupported command", "12 action",
+		"1 module", "2 register", "3 assert_return", "4 assert_return", "5 assert_uninstantiable",
+		"6 assert_malformed", "8 module definition", "10 module instance", "11 assert_exception", "12 action",
+		"13 unsupported command",
 	}
 	if !slices.Equal(got, want) {
 		t.Fatalf("got %q, want %q", got, want)
@@ -45,8 +47,12 @@ func TestScriptCommands(t *testing.T) {
 		"[(ref.extern 1) (ref.null func)] [(v128.const f32x4 nan:canonical 1 -0 inf)]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	if fault, ok := errors.AsType[*wasm.Error](script.Commands[3].Err); !ok || fault.Feature != wasm.GC {
-		t.Errorf("ref.i31: %v", script.Commands[3].Err)
+	if got, want := fmt.Sprint(script.Commands[3].Action.Args, script.Commands[3].Results),
+		"[(ref.host 2)] [(ref.i31) (ref.null) (either (i32.const 1) (ref.null none))]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if fault, ok := errors.AsType[*wasm.Error](script.Commands[10].Err); !ok || fault.Feature != wasm.StackSwitching {
+		t.Errorf("assert_suspension: %v", script.Commands[10].Err)
 	}
 	for i, want := range map[int]string{5: "in.wast:7: quoted text:1:7: unknown operator", 6: "in.wast:9:3: unknown operator"} {
 		if _, err := script.Commands[i].Module.Load(wasm.V2); err == nil || !strings.HasPrefix(err.Error(), want) {

@@ -179,7 +179,7 @@ func canonical(original *wasm.Module) string {
 		for _, function := range e.Funcs {
 			e.Exprs = append(e.Exprs, wasm.NewExpr(wasm.Instr{Op: wasm.OpRefFunc, Index: function}))
 		}
-		e.Funcs = nil
+		e.Type, e.Funcs = wasm.RefType(e.Type.Heap(), true), nil
 	}
 	return text.Format(m)
 }
@@ -237,6 +237,9 @@ func shortestEncoding(original *wasm.Module) []byte {
 	for i := range m.Globals {
 		shorten(&m.Globals[i].Init)
 	}
+	for i := range m.Tables {
+		shorten(&m.Tables[i].Init)
+	}
 	for i := range m.Datas {
 		shorten(&m.Datas[i].Offset)
 	}
@@ -249,19 +252,72 @@ func shortestEncoding(original *wasm.Module) []byte {
 	return wasm.Encode(m)
 }
 
-// A script of WebAssembly 3.0 must parse, and each module in it must load or be
-// refused by the name of a feature. None that is faulty may load.
-func TestLaterFeaturesAreNamed(t *testing.T) {
-	var paths []string
-	for _, dir := range []string{"spec", "spec/legacy", "spec/proposals/threads", "spec/proposals/wide-arithmetic", "cases"} {
+// suiteV3 lists the scripts of WebAssembly 3.0 and of the proposals beyond it.
+func suiteV3(t *testing.T) (paths []string) {
+	for _, dir := range []string{"spec", "spec/legacy", "spec/custom", "spec/proposals/wide-arithmetic", "cases"} {
 		paths = append(paths, scriptsIn(t, testenv.Shared(t, dir))...)
 	}
-	for _, path := range paths {
+	return append(paths, testenv.Shared(t, "spec/proposals/threads/atomic.wast"))
+}
+
+func TestSuiteV3(t *testing.T) {
+	for _, path := range suiteV3(t) {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			t.Parallel()
+			for _, c := range parseScriptFile(t, path).Commands {
+				if c.Kind == text.Unsupported {
+					t.Errorf("line %d: %v", c.Line, c.Err)
+				}
+				if c.Module == nil {
+					continue
+				}
+				// What follows a colon is the reference interpreter's own wording.
+				if before, after, found := strings.Cut(c.Message, ": "); found && before[0] == '@' {
+					c.Message = after
+				} else {
+					c.Message = before
+				}
+				m, err := c.Module.Load(wasm.Supported)
+				if checkVerdict(t, c, err); m != nil {
+					checkFormat(t, m)
+					checkUses(t, c.Line, m)
+				}
+			}
+		})
+	}
+}
+
+// checkUses checks that the features a module is said to use are enough to load
+// it, and that it is refused by name without any one of them.
+func checkUses(t *testing.T, line int, original *wasm.Module) {
+	binary := wasm.Encode(original)
+	m, err := wasm.Load(binary, original.Uses())
+	if err != nil {
+		t.Fatalf("line %d: with %s: %v", line, original.Uses(), err)
+	}
+	if !bytes.Equal(wasm.Encode(m), binary) {
+		t.Errorf("line %d: the binary does not read back as itself", line)
+	}
+	for feature := wasm.Features(1); feature <= m.Uses(); feature <<= 1 {
+		if !m.Uses().Has(feature) {
+			continue
+		}
+		_, err := wasm.Load(binary, wasm.Supported&^feature)
+		if fault, ok := errors.AsType[*wasm.Error](err); !ok || fault.Feature != feature {
+			t.Errorf("line %d: without %s: got %v", line, feature, err)
+		}
+	}
+}
+
+// Under the rules of 2.0, each valid module of a later script must load or be
+// refused by the name of a feature. None that is faulty may load.
+func TestLaterFeaturesAreNamed(t *testing.T) {
+	for _, path := range append(suiteV3(t), scriptsIn(t, testenv.Shared(t, "spec/proposals/threads"))...) {
 		for _, c := range parseScriptFile(t, path).Commands {
 			if c.Module == nil {
 				continue
 			}
-			_, err := c.Module.Load(wasm.Supported)
+			_, err := c.Module.Load(wasm.V2)
 			fault := new(wasm.Error)
 			switch faulty := c.Kind == text.AssertMalformed || c.Kind == text.AssertInvalid; {
 			case faulty && err == nil && c.Message == "multiple tables":

@@ -2,6 +2,7 @@ package text
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/ingot-wasm/ingot/wasm"
@@ -15,10 +16,16 @@ type tokens struct {
 }
 
 func newTokens(src *source, features wasm.Features) tokens {
-	t := tokens{lexer: lexer{src: src, pos: src.start, features: features}}
+	t := tokens{lexer: lexer{src: src, features: features & wasm.Supported}}
+	t.seek(src.start)
+	return t
+}
+
+// seek makes the token at pos the current one.
+func (t *tokens) seek(pos int) {
+	t.pos = pos
 	t.tok = t.scan()
 	t.next = t.scan()
-	return t
 }
 
 // take returns the current token and moves on.
@@ -172,31 +179,51 @@ func (t *tokens) constant(typ wasm.ValType, allowPatterns bool) Value {
 	return v
 }
 
-// heapType takes the operand of ref.null and returns the reference's type.
-func (t *tokens) heapType() wasm.ValType {
-	for _, typ := range wasm.ValTypes {
-		if typ.IsRef() && t.acceptWord(heapTypeName(typ)) {
-			return typ
-		}
+// abstractHeaps finds an abstract heap type by its name.
+var abstractHeaps = func() map[string]wasm.HeapType {
+	byName := map[string]wasm.HeapType{}
+	for h := wasm.HeapExn; h <= wasm.HeapNoExn; h++ {
+		byName[h.String()] = h
 	}
-	if t.tok.isIndex() {
-		t.require(t.tok.pos, wasm.FunctionReferences, "a reference to a defined type")
+	return byName
+}()
+
+func (t *tokens) abstractHeap() wasm.HeapType {
+	h, ok := abstractHeaps[t.tok.text]
+	if !ok || t.tok.kind != tokenWord {
+		t.unexpected("a heap type such as func or extern")
 	}
-	if feature, ok := laterHeapTypes[t.tok.text]; ok {
-		t.require(t.tok.pos, feature, "the heap type "+t.tok.text)
+	t.requireWord(wasm.RefType(h, true).Feature())
+	t.take()
+	return h
+}
+
+// requireWord refuses the current token unless its feature is enabled.
+func (t *tokens) requireWord(feature wasm.Features) {
+	if !t.features.Has(feature) {
+		t.require(t.tok.pos, feature, quote(t.tok.text))
 	}
-	t.unexpected("func or extern")
-	return 0
+}
+
+// acceptOpenOf is acceptOpen for a keyword that belongs to an extension.
+func (t *tokens) acceptOpenOf(feature wasm.Features, keyword string) bool {
+	if t.opener() != keyword {
+		return false
+	}
+	t.take()
+	t.requireWord(feature)
+	t.take()
+	return true
 }
 
 // unexpected refuses the current token, by feature if an extension has it.
 func (t *tokens) unexpected(want string) {
 	tok := t.tok
 	if t.opener() != "" {
-		t.refuseLaterKeyword(t.next)
+		t.refuseUnsupported(t.next)
 		tok.text += t.next.text
 	}
-	t.refuseLaterKeyword(tok)
+	t.refuseUnsupported(tok)
 	switch tok.kind {
 	case tokenEOF:
 		t.errorf(tok.pos, "unexpected end of input, want %s", want)
@@ -208,17 +235,15 @@ func (t *tokens) unexpected(want string) {
 	t.errorf(tok.pos, "unexpected token %s, want %s", quote(tok.text), want)
 }
 
-func (t *tokens) refuseLaterKeyword(tok token) {
+func (t *tokens) refuseUnsupported(tok token) {
 	if tok.kind != tokenWord {
 		return
 	}
-	feature, ok := laterKeywords[tok.text]
-	if !ok {
-		feature, ok = wasm.FeatureOfKeyword(tok.text)
+	feature := unsupportedKeywords[tok.text]
+	if slices.Contains(wasm.StackSwitchingOps, tok.text) {
+		feature = wasm.StackSwitching
 	}
-	if ok {
-		t.require(tok.pos, feature, quote(tok.text))
-	}
+	t.require(tok.pos, feature, quote(tok.text))
 }
 
 // isMemArg reports whether tok is offset=N or align=N.
@@ -226,21 +251,10 @@ func (tok token) isMemArg() bool {
 	return tok.kind == tokenWord && (strings.HasPrefix(tok.text, "offset=") || strings.HasPrefix(tok.text, "align="))
 }
 
-// laterKeywords holds the words of unsupported extensions that are neither
-// instructions nor types, which package wasm knows.
-var laterKeywords = map[string]wasm.Features{
-	"tag": wasm.Exceptions, "assert_exception": wasm.Exceptions,
-	"ref": wasm.FunctionReferences,
-	"rec": wasm.GC, "sub": wasm.GC, "struct": wasm.GC, "array": wasm.GC,
-	"ref.host": wasm.GC, "ref.struct": wasm.GC, "ref.array": wasm.GC,
-	"either": wasm.RelaxedSIMD,
-	"shared": wasm.Threads, "thread": wasm.Threads, "wait": wasm.Threads,
+// unsupportedKeywords holds the words, other than instructions, of the
+// extensions that are recognised only to be refused.
+var unsupportedKeywords = map[string]wasm.Features{
 	"pagesize": wasm.CustomPageSizes,
-	"cont":     wasm.StackSwitching, "assert_suspension": wasm.StackSwitching,
-}
-
-var laterHeapTypes = map[string]wasm.Features{
-	"exn": wasm.Exceptions, "noexn": wasm.Exceptions,
-	"any": wasm.GC, "eq": wasm.GC, "i31": wasm.GC, "struct": wasm.GC, "array": wasm.GC,
-	"none": wasm.GC, "nofunc": wasm.GC, "noextern": wasm.GC,
+	"cont":     wasm.StackSwitching, "nocont": wasm.StackSwitching, "contref": wasm.StackSwitching,
+	"nullcontref": wasm.StackSwitching, "assert_suspension": wasm.StackSwitching,
 }

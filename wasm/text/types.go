@@ -1,97 +1,69 @@
 package text
 
-import (
-	"encoding/binary"
+import "github.com/ingot-wasm/ingot/wasm"
 
-	"github.com/ingot-wasm/ingot/wasm"
-)
-
-// typeTable holds a module's types: those that it defines, then one for each
-// other signature that it writes out.
-type typeTable struct {
-	typeList    []wasm.FuncType
-	typeStarts  []int
-	firstOfType map[string]uint32
-
-	sawUnknownType, typesComplete bool
-}
-
-// typeKey is a cheap stand-in for FuncType.String.
-func typeKey(t wasm.FuncType) string {
-	key := make([]byte, 0, 16)
-	for _, list := range [][]wasm.ValType{t.Params, t.Results} {
-		for _, typ := range list {
-			key = binary.AppendUvarint(key, uint64(typ))
-		}
-		key = append(key, 0)
-	}
-	return string(key)
-}
-
-func (tt *typeTable) addType(t wasm.FuncType, start int) uint32 {
-	index, key := uint32(len(tt.typeList)), typeKey(t)
-	tt.typeList, tt.typeStarts = append(tt.typeList, t), append(tt.typeStarts, start)
-	if tt.firstOfType == nil {
-		tt.firstOfType = map[string]uint32{}
-	}
-	if _, seen := tt.firstOfType[key]; !seen {
-		tt.firstOfType[key] = index
-	}
-	return index
-}
-
-func (tt *typeTable) internType(t wasm.FuncType, start int) uint32 {
-	if index, ok := tt.firstOfType[typeKey(t)]; ok {
-		return index
-	}
-	return tt.addType(t, start)
-}
-
-func (p *parser) typeDefinition(start int) {
-	p.open("func")
-	p.addType(p.signature(&namespace{what: "local"}), start)
-	p.close()
-	if p.tok.kind != tokenClose {
-		p.unexpected(`")"`)
-	}
-}
-
-// atValType returns the type that the current token names, or zero.
-func (p *parser) atValType() wasm.ValType {
+// wordTypes finds the value types that are written as one word.
+var wordTypes = func() map[string]wasm.ValType {
+	byName := map[string]wasm.ValType{}
 	for _, t := range wasm.ValTypes {
-		if p.isWord(t.String()) {
-			return t
-		}
+		byName[t.String()] = t
 	}
-	return 0
+	for _, h := range abstractHeaps {
+		t := wasm.RefType(h, true)
+		byName[t.String()] = t
+	}
+	return byName
+}()
+
+func (p *parser) atRefType() bool {
+	return p.opener() == "ref" || p.tok.kind == tokenWord && wordTypes[p.tok.text].IsRef()
 }
 
 func (p *parser) valType() wasm.ValType {
-	t := p.atValType()
-	if t == 0 {
+	if p.acceptOpenOf(wasm.FunctionReferences, "ref") {
+		nullable := p.acceptWord("null")
+		t := wasm.RefType(p.heapType(), nullable)
+		p.close()
+		return t
+	}
+	t, ok := wordTypes[p.tok.text]
+	if !ok || p.tok.kind != tokenWord {
 		p.unexpected("a value type")
 	}
+	p.requireWord(t.Feature())
 	p.take()
 	return t
 }
 
 func (p *parser) refType() wasm.ValType {
-	if !p.atValType().IsRef() {
-		p.unexpected("funcref or externref")
+	if !p.atRefType() {
+		p.unexpected("a reference type such as funcref")
 	}
 	return p.valType()
 }
 
-// typeLists joins any number of lists like (param ...). Their members are bound
+func (p *parser) heapType() wasm.HeapType {
+	if !p.tok.isIndex() {
+		return p.abstractHeap()
+	}
+	p.require(p.tok.pos, wasm.FunctionReferences, "a reference to a defined type")
+	return wasm.HeapOf(p.index(&p.types))
+}
+
+func (p *parser) typeLists(keyword string, names *namespace) []wasm.ValType {
+	return joinLists(p, keyword, names, p.valType)
+}
+
+// joinLists joins any number of lists like (param ...). Their members are bound
 // in names; if that is nil they cannot have identifiers.
-func (p *parser) typeLists(keyword string, names *namespace) (types []wasm.ValType) {
+func joinLists[T any](p *parser, keyword string, names *namespace, member func() T) (types []T) {
 	for p.acceptOpen(keyword) {
 		if names != nil && p.tok.kind == tokenID {
 			p.bind(names, p.take())
-			types = append(types, p.valType())
+			types = append(types, member())
 		} else {
 			for p.tok.kind != tokenClose {
-				types = append(types, p.valType())
+				types = append(types, member())
 				if names != nil {
 					names.count++
 				}
@@ -124,7 +96,7 @@ func (p *parser) typeUse(params *namespace) uint32 {
 		return index
 	}
 	t := p.typeList[index]
-	if !omitted && !written.Equal(t) {
+	if !omitted && (t.Form != wasm.FormFunc || !written.Equal(t.FuncType)) {
 		p.errorf(start, "inline function type %s differs from type %d, which is %s", written, index, t)
 	}
 	if params != nil {
@@ -147,24 +119,44 @@ func (p *parser) blockType() wasm.BlockType {
 	return wasm.BlockType{}
 }
 
-// addressType refuses the type of index that a memory or table may state.
-func (p *parser) addressType(of wasm.Kind) {
-	if p.isWord("i32") || p.isWord("i64") {
-		p.require(p.tok.pos, wasm.Memory64, "a "+of.String()+" with "+p.tok.text+" indices")
+// addressType takes the type of index that a memory or table may state, and
+// reports whether it is i64.
+func (p *parser) addressType(of wasm.Kind) bool {
+	if !p.isWord("i32") && !p.isWord("i64") {
+		return false
 	}
+	p.require(p.tok.pos, wasm.Memory64, "a "+of.String()+" with "+p.tok.text+" indices")
+	return p.take().text == "i64"
 }
 
-func (p *parser) limits(of wasm.Kind) wasm.Limits {
-	p.addressType(of)
-	limits := wasm.Limits{Min: uint64(p.u32("a size")), HasMax: p.tok.isUnsigned()}
-	if limits.HasMax {
-		limits.Max = uint64(p.u32("a size"))
+// sizeBits is the width of limits and offsets. With 64-bit memories enabled, it
+// is for the validator to hold those of a 32-bit memory to less.
+func (p *parser) sizeBits() int {
+	if p.features.Has(wasm.Memory64) {
+		return 64
+	}
+	return 32
+}
+
+func (p *parser) limits(is64 bool) wasm.Limits {
+	limits := wasm.Limits{Min: p.number(parseUint, p.sizeBits(), "a size"), Is64: is64}
+	if limits.HasMax = p.tok.isUnsigned(); limits.HasMax {
+		limits.Max = p.number(parseUint, p.sizeBits(), "a size")
 	}
 	return limits
 }
 
-func (p *parser) tableType() wasm.Table {
-	limits := p.limits(wasm.KindTable)
+func (p *parser) memoryType(is64 bool) wasm.Limits {
+	limits := p.limits(is64)
+	if limits.Shared = p.isWord("shared"); limits.Shared {
+		p.requireWord(wasm.Threads)
+		p.take()
+	}
+	return limits
+}
+
+func (p *parser) tableType(is64 bool) wasm.Table {
+	limits := p.limits(is64)
 	return wasm.Table{Limits: limits, Elem: p.refType()}
 }
 

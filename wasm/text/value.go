@@ -141,5 +141,3 @@ func (v Value) String() string {
 	}
 	return "(" + strings.Join(words, " ") + ")"
 }
-
-func heapTypeName(t wasm.ValType) string { return strings.TrimSuffix(t.String(), "ref") }

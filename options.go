@@ -37,11 +37,14 @@ type Options struct {
 	// that long after it starts. It adds nothing to the guest's code.
 	Timeout time.Duration
 	// MaxMemory, unless zero, is how many bytes the guest's memory can grow to.
-	// Its tables may together take as many again.
+	// Its tables may together take as many again, and so may its garbage-collected heap.
 	MaxMemory uint64
 	// StackSize is how many bytes the guest's calls can take before they trap.
 	// Zero means 16 MiB for an executable, and 1 MiB for each instance of an object.
 	StackSize uint64
+	// GCStress makes every allocation in the garbage-collected heap collect it and
+	// move what is live. It is very slow, and is for finding stale references.
+	GCStress bool
 
 	// Dirs are the directories that the guest may use.
 	Dirs []Dir
@@ -119,7 +122,9 @@ func (o Options) config() (compile.Config, error) {
 }
 
 func (o Options) settings() image.Settings {
-	s := image.Settings{Env: o.Env, InheritEnv: o.InheritEnv, Timeout: o.Timeout, MaxMemory: o.MaxMemory, StackSize: o.StackSize}
+	s := image.Settings{
+		Env: o.Env, InheritEnv: o.InheritEnv, Timeout: o.Timeout, MaxMemory: o.MaxMemory, StackSize: o.StackSize, GCStress: o.GCStress,
+	}
 	for _, dir := range o.Dirs {
 		s.Dirs = append(s.Dirs, image.Dir(dir))
 	}

@@ -19,7 +19,7 @@ type flagGroup struct {
 var flagGroups = []flagGroup{
 	{"What the guest may use", []string{"dir", "env", "inherit-env", "max-memory", "stack-size"}},
 	{"Code generation", []string{"target", "cpu", "optimize", "jobs", "profile-generate", "profile-use"}},
-	{"Studying the compiler", []string{"disable", "verify", "print-after", "print-func", "time-passes", "cpuprofile", "memprofile"}},
+	{"Studying the compiler", []string{"disable", "verify", "gc-stress", "print-after", "print-func", "time-passes", "cpuprofile", "memprofile"}},
 }
 
 // usageColumn is where descriptions start. pflag would put them after the

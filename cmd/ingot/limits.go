@@ -10,24 +10,27 @@ import (
 	"github.com/ingot-wasm/ingot"
 )
 
-// outputFlags are those that only build and run have: limits on the guest, and --strip.
+// outputFlags are those that only build and run have: limits on the guest, --strip
+// and --gc-stress.
 type outputFlags struct {
 	timeout              time.Duration
 	maxMemory, stackSize byteSize
-	strip                bool
+	strip, gcStress      bool
 }
 
 func addOutputFlags(flags *pflag.FlagSet) *outputFlags {
 	f := new(outputFlags)
 	flags.DurationVar(&f.timeout, "timeout", 0, "stop the guest after `DURATION`, such as 1s, and exit with 124")
-	flags.Var(&f.maxMemory, "max-memory", "let the guest's memory grow only to `SIZE`, such as 64M")
+	flags.Var(&f.maxMemory, "max-memory", "let the guest's memory and its heap each grow only to `SIZE`, such as 64M")
 	flags.Var(&f.stackSize, "stack-size", "give the guest's calls a stack of `SIZE` (default 16M for an executable)")
 	flags.BoolVar(&f.strip, "strip", false, "leave out symbols, backtraces and debugging tables")
+	flags.BoolVar(&f.gcStress, "gc-stress", false, "collect garbage at every allocation, to find stale references")
 	return f
 }
 
 func (f *outputFlags) addTo(opts ingot.Options) ingot.Options {
 	opts.Timeout, opts.MaxMemory, opts.StackSize, opts.Strip = f.timeout, uint64(f.maxMemory), uint64(f.stackSize), f.strip
+	opts.GCStress = f.gcStress
 	return opts
 }
 

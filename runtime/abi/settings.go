@@ -39,12 +39,13 @@ type Settings struct {
 	StackSize uint64
 	// The limits. Zero means none.
 	Timeout     uint64 // in milliseconds
-	MaxPages    uint64 // of a memory
+	MaxPages    uint64 // of a memory, and of a heap
 	MaxElements uint64 // of a table
 
 	Preopens   uint32
 	Env        uint32
 	InheritEnv bool // pass on the host's variables, except those that Env sets
 	Replay     bool // take clocks and random bytes from a Replay
-	_          [6]byte
+	GCStress   bool // collect at every allocation
+	_          [5]byte
 }

@@ -30,8 +30,8 @@ type Settings struct {
 	StackSize uint64
 	// Timeout is how long the process may run; zero means for ever.
 	Timeout time.Duration
-	// MaxMemory limits the bytes of a memory and, after FitLimits, of all tables
-	// together. Zero means no limit.
+	// MaxMemory limits the bytes of a memory, of the heap and, after FitLimits, of
+	// all tables together. Zero means no limit.
 	MaxMemory uint64
 	// Dirs are opened at start-up, and are descriptors 3 and up.
 	Dirs []Dir
@@ -41,6 +41,8 @@ type Settings struct {
 	InheritEnv bool
 	// Replay takes clocks and random bytes from an abi.Replay.
 	Replay bool
+	// GCStress collects the heap at every allocation.
+	GCStress bool
 
 	maxElements uint64
 }
@@ -80,6 +82,7 @@ func (s Settings) Symbol() (*obj.Symbol, error) {
 		Env:         uint32(len(env)),
 		InheritEnv:  s.InheritEnv,
 		Replay:      s.Replay,
+		GCStress:    s.GCStress,
 	})
 	if err != nil {
 		return nil, err

@@ -24,11 +24,12 @@ command failed. Only a command that needs an extension Ingot lacks is skipped.
 
 A module that shares nothing with another is compiled as executables are.`,
 	examples: `
-ingot spec --features 2.0 testsuite/
+ingot spec testsuite/
+ingot spec --gc-stress --target linux/arm64 array.wast
 ingot spec -O1 --verify --junit report.xml i32.wast loop.wast`,
 	setup: func(flags *pflag.FlagSet) action {
 		s := new(specFlags)
-		flags.StringVar(&s.features, "features", "", "hold modules to the rules of `VERSION`: 2.0 (default all that Ingot compiles)")
+		flags.StringVar(&s.features, "features", "3.0", "hold modules to the rules of `VERSION`: 2.0, or 3.0 with Ingot's extensions")
 		flags.BoolVar(&s.opts.General, "general", false, "compile every module as linked ones are")
 		flags.DurationVar(&s.opts.Timeout, "timeout", script.DefaultTimeout, "fail a command that runs for longer than `TIME`")
 		flags.BoolVarP(&s.verbose, "verbose", "v", false, "show every file, failure and skipped command")
@@ -86,12 +87,12 @@ func (s *specFlags) run(ctx context.Context, std streams, operands []string) err
 
 func (s *specFlags) completeOptions(std streams) (err error) {
 	switch s.features {
-	case "":
+	case "3.0":
 		s.opts.Features = wasm.Supported
 	case "2.0":
 		s.opts.Features = wasm.V2
 	default:
-		return usagef("unknown version %q for --features, want 2.0", s.features)
+		return usagef("unknown version %q for --features, want 2.0 or 3.0", s.features)
 	}
 	if s.opts.Timeout <= 0 {
 		return usagef("--timeout is %v, want a positive time", s.opts.Timeout)

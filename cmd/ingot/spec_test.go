@@ -26,7 +26,7 @@ var specScripts = map[string]string{
 	"good.wast": "(module (func (export \"f\")))\r\n(invoke \"f\")",
 	"bad.wast": `(module (func (export "<\1b>") (result i32) (i32.const 4)))
 		(assert_return (invoke "<\1b>") (i32.const 5))
-		(module (func (return_call 0)))`,
+		(module (memory 1 (pagesize 1)))`,
 	"notes.txt": "not a script",
 }
 

@@ -3,6 +3,7 @@ package compile
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/ingot-wasm/ingot/codegen/elf"
 	"github.com/ingot-wasm/ingot/runtime/abi"
@@ -33,13 +34,7 @@ func Server(ctx context.Context, cfg Config, modules []*wasm.Module, closed bool
 		if err != nil {
 			return err
 		}
-		types := fromwasm.NewTypeIDs(modules...)
-		for i, m := range modules {
-			p.Units = append(p.Units, fromwasm.NewUnit(m, fromwasm.Options{
-				Prefix: fmt.Sprintf("m%d.", i), Closed: closed, Inline: cfg.inlines(), Types: types,
-				ProbeStores: b.tools.target.TearsStores(),
-			}))
-		}
+		p.Units = b.serverUnits(modules, closed)
 		if err := b.addUnits(ctx, p.Units...); err != nil {
 			return err
 		}
@@ -62,4 +57,25 @@ func Server(ctx context.Context, cfg Config, modules []*wasm.Module, closed bool
 		return nil, err
 	}
 	return p, nil
+}
+
+// serverUnits prepares modules to share types and a heap.
+func (b *build) serverUnits(modules []*wasm.Module, closed bool) []*fromwasm.Unit {
+	options := fromwasm.Options{
+		Closed: closed, Inline: b.cfg.inlines(), Types: fromwasm.NewTypeIDs(modules...), ProbeStores: b.tools.target.TearsStores(),
+	}
+	units := make([]*fromwasm.Unit, len(modules))
+	prepare := func() {
+		for i, m := range modules {
+			options.Prefix = fmt.Sprintf("m%d.", i)
+			units[i] = fromwasm.NewUnit(m, options)
+		}
+	}
+	prepare()
+	// An external reference that one module converts may reach any other.
+	if len(units) > 1 && slices.ContainsFunc(units, func(u *fromwasm.Unit) bool { return u.IsManaged(wasm.ExternRef) }) {
+		options.ManagedExterns = true
+		prepare()
+	}
+	return units
 }

@@ -15,16 +15,25 @@ import (
 
 	"github.com/ingot-wasm/ingot/internal/compile"
 	"github.com/ingot-wasm/ingot/internal/exefile"
+	"github.com/ingot-wasm/ingot/ssa/fromwasm"
 	"github.com/ingot-wasm/ingot/wasm"
 )
 
 // Executable is a set of compiled modules, in a temporary file.
 type Executable struct {
 	program *compile.Program
-	modules []*wasm.Module
+	modules map[*wasm.Module]*compiled
+	types   wasm.Registry
 	closed  bool
 	target  string
 	path    string
+}
+
+// compiled is a module of an executable.
+type compiled struct {
+	module  *wasm.Module
+	unit    *fromwasm.Unit
+	typeIDs []wasm.TypeID // in Executable.types, by type index
 }
 
 // CompileError is the compiler's failure on modules that are valid.
@@ -60,7 +69,11 @@ func Build(ctx context.Context, cfg compile.Config, modules []*wasm.Module, clos
 	if err := exefile.Write(path, program.Bytes); err != nil {
 		return nil, err
 	}
-	return &Executable{program, modules, closed, cfg.Target, path}, nil
+	e := &Executable{program: program, modules: map[*wasm.Module]*compiled{}, closed: closed, target: cfg.Target, path: path}
+	for i, m := range modules {
+		e.modules[m] = &compiled{m, program.Units[i], e.types.Add(m)}
+	}
+	return e, nil
 }
 
 // Remove deletes the file.

@@ -38,7 +38,10 @@ func (in *Instance) Snapshot(s *Snapshot) error {
 			var memory Span
 			switch e.Kind {
 			case wasm.KindGlobal:
-				global = fromCell(in.module.Globals[e.Index].Type, reply)
+				var err error
+				if global, err = in.decode(in.module.Globals[e.Index].Type, reply); err != nil {
+					return err
+				}
 			case wasm.KindMemory:
 				memory = Span{binary.LittleEndian.Uint64(reply[abi.MemoryBase:]), binary.LittleEndian.Uint64(reply[abi.MemorySize:])}
 			}

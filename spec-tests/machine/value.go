@@ -13,10 +13,15 @@ import (
 )
 
 // Value is a WebAssembly value. Bits holds the low half first, and is zero above
-// the type's width. A null reference is zero, and the host's reference n is n+1.
+// the type's width.
+//
+// A reference holds nothing that depends on the engine. Its Type is the top of
+// its hierarchy, or zero for a null that fits any. Its bits are 0 for null, n+1
+// for the host's reference n, 2n+1 for the i31 n, and otherwise 1.
 type Value struct {
-	Type wasm.ValType
-	Bits [2]uint64
+	Type     wasm.ValType
+	Bits     [2]uint64
+	Referent Referent
 }
 
 // cellSize is the room that any value takes in a global or on its way to a call.
@@ -26,18 +31,20 @@ const cellSize = 16
 func NewValue(t wasm.ValType, low, high uint64) Value {
 	switch t {
 	case wasm.V128:
-		return Value{t, [2]uint64{low, high}}
+		return Value{Type: t, Bits: [2]uint64{low, high}}
 	case wasm.I32, wasm.F32:
 		low = uint64(uint32(low))
 	}
-	return Value{t, [2]uint64{low}}
+	return Value{Type: t, Bits: [2]uint64{low}}
 }
 
 // FromScript converts a script's value, which must not be a pattern.
 func FromScript(v text.Value) Value {
 	switch {
+	case v.Type == 0:
+		return Value{}
 	case v.Null:
-		return Value{Type: v.Type}
+		return Value{Type: Hierarchy(v.Type)}
 	case v.Type.IsRef():
 		return NewValue(v.Type, v.Lo+1, 0)
 	}
@@ -50,19 +57,19 @@ func ParseLiteral(t wasm.ValType, literal string) (Value, error) {
 	switch {
 	case t.IsRef() && literal == "null":
 		return Value{Type: t}, nil
-	case t == wasm.ExternRef:
+	case t.Heap() == wasm.HeapExtern:
 		op = "ref.extern"
+	case t.Heap() == wasm.HeapAny:
+		op = "ref.host"
+	case t.IsRef():
+		return Value{}, fmt.Errorf("%q is not a value of type %s, of which only null can be written", literal, t)
 	}
 	script, err := text.ParseScript("", fmt.Appendf(nil, `(invoke "" (%s %s))`, op, literal))
 	if err != nil || literal == "" || strings.ContainsAny(literal, "();") || script.Commands[0].Action == nil {
-		example := map[wasm.ValType]string{wasm.V128: `"i32x4 1 2 3 4"`, wasm.FuncRef: "null", wasm.F32: "1.5", wasm.F64: "1.5"}[t]
+		example := map[wasm.ValType]string{wasm.V128: `"i32x4 1 2 3 4"`, wasm.F32: "1.5", wasm.F64: "1.5"}[t]
 		return Value{}, fmt.Errorf("%q is not a value of type %s, such as %s", literal, t, cmp.Or(example, "7"))
 	}
 	return FromScript(script.Commands[0].Action.Args[0]), nil
-}
-
-func fromCell(t wasm.ValType, cell []byte) Value {
-	return NewValue(t, binary.LittleEndian.Uint64(cell), binary.LittleEndian.Uint64(cell[8:]))
 }
 
 func (v Value) appendCell(cells []byte) []byte {
@@ -127,21 +134,18 @@ func (v Value) Literal() string {
 		return fmt.Sprintf("i32x4 0x%08x 0x%08x 0x%08x 0x%08x", v.Lane(32, 0), v.Lane(32, 1), v.Lane(32, 2), v.Lane(32, 3))
 	case low == 0:
 		return "null"
+	case v.Referent == I31:
+		return strconv.FormatUint(low>>1, 10)
 	}
 	return strconv.FormatUint(low-1, 10)
 }
 
 // String writes the value as a script does.
 func (v Value) String() string {
-	switch {
-	case !v.Type.IsRef():
-		return fmt.Sprintf("(%s.const %s)", v.Type, v.Literal())
-	case v.Bits[0] == 0:
-		return fmt.Sprintf("(ref.null %s)", strings.TrimSuffix(v.Type.String(), "ref"))
-	case v.Type == wasm.FuncRef:
-		return "(ref.func)"
+	if v.Type == 0 || v.Type.IsRef() {
+		return v.referenceString()
 	}
-	return fmt.Sprintf("(ref.extern %s)", v.Literal())
+	return fmt.Sprintf("(%s.const %s)", v.Type, v.Literal())
 }
 
 // FormatValues writes a list of values, or of patterns for them.

@@ -15,7 +15,7 @@ func (s *step) execute(ctx context.Context) ([]machine.Value, error) {
 	switch {
 	case s.err != nil:
 		return nil, s.err
-	case m.err != nil && s.Module != nil:
+	case m.err != nil && (s.Module != nil || instantiates(s.Kind)):
 		return nil, m.err
 	case m.err != nil:
 		return nil, m.unusable()
@@ -54,7 +54,7 @@ func (s *step) perform() ([]machine.Value, error) {
 	}
 	args := make([]machine.Value, len(s.Action.Args))
 	for i, arg := range s.Action.Args {
-		if arg.NonNull || arg.Type == wasm.FuncRef && !arg.Null {
+		if arg.NonNull || len(arg.Either) > 0 || arg.Type == wasm.FuncRef && !arg.Null {
 			return nil, fmt.Errorf("argument %d is the pattern %s, want a value", i+1, arg)
 		}
 		args[i] = machine.FromScript(arg)

@@ -17,14 +17,17 @@ import (
 func judge(c *text.Command, results []machine.Value, err error) (expected string, ok bool) {
 	trap, trapped := errors.AsType[machine.Trap](err)
 	exhausted := abi.Trap(trap) == abi.TrapStackExhausted
+	threw := abi.Trap(trap) == abi.TrapUncaughtException
 	fault, faulty := errors.AsType[*wasm.Error](err)
 	switch c.Kind {
 	case text.AssertReturn:
 		return machine.FormatValues(c.Results), err == nil && slices.EqualFunc(c.Results, results, matches)
 	case text.AssertTrap, text.AssertUninstantiable:
-		return fmt.Sprintf("trap %q", c.Message), trapped && !exhausted && says(abi.Trap(trap).Message(), c.Message)
+		return fmt.Sprintf("trap %q", c.Message), trapped && !exhausted && !threw && says(abi.Trap(trap).Message(), c.Message)
 	case text.AssertExhaustion:
 		return fmt.Sprintf("exhaustion %q", c.Message), exhausted && says(abi.Trap(trap).Message(), c.Message)
+	case text.AssertException:
+		return "an uncaught exception", threw
 	case text.AssertMalformed:
 		return fmt.Sprintf("a malformed module: %q", c.Message), faulty && fault.Kind == wasm.Malformed
 	case text.AssertInvalid:
@@ -44,10 +47,14 @@ func says(message, expected string) bool {
 
 func matches(pattern text.Value, v machine.Value) bool {
 	switch {
+	case len(pattern.Either) > 0:
+		return slices.ContainsFunc(pattern.Either, func(p text.Value) bool { return matches(p, v) })
+	case pattern.Null:
+		return v.IsNull() && (pattern.Type == 0 || machine.Hierarchy(pattern.Type) == v.Type)
+	case pattern.NonNull:
+		return v.Is(pattern.Type)
 	case pattern.Type != v.Type:
 		return false
-	case pattern.NonNull:
-		return v.Bits[0] != 0
 	case v.Type.IsRef():
 		return machine.FromScript(pattern) == v
 	}
@@ -72,9 +79,17 @@ func describe(c *text.Command, results []machine.Value, err error) string {
 	shown := make([]fmt.Stringer, len(results))
 	for i, v := range results {
 		shown[i] = v
-		if v.Type == wasm.V128 && i < len(c.Results) && c.Results[i].Type == v.Type { // in the same lanes as expected
-			shown[i] = text.Value{Type: v.Type, Lo: v.Bits[0], Hi: v.Bits[1], Shape: c.Results[i].Shape}
+		if v.Type == wasm.V128 && i < len(c.Results) {
+			shown[i] = text.Value{Type: v.Type, Lo: v.Bits[0], Hi: v.Bits[1], Shape: shapeOf(c.Results[i])}
 		}
 	}
 	return machine.FormatValues(shown)
+}
+
+// shapeOf returns the lanes that a pattern expects, in which a result reads best.
+func shapeOf(pattern text.Value) text.Shape {
+	for len(pattern.Either) > 0 {
+		pattern = pattern.Either[0]
+	}
+	return pattern.Shape
 }

@@ -20,7 +20,7 @@ type step struct {
 	err     error
 }
 
-// member is a module of a script.
+// member is a module of a script, and the one instance that it may have.
 type member struct {
 	line      int
 	module    *wasm.Module
@@ -35,14 +35,15 @@ type member struct {
 // anything is compiled.
 type planner struct {
 	opts       *Options
-	named      map[string]*member // the latest module is named ""
+	defined    map[string]*member // the latest module is named ""
+	named      map[string]*member // instances, likewise
 	registered map[string]*member
 }
 
 func plan(opts *Options, script *text.Script) []*step {
 	host := new(member)
-	host.module, host.err = text.Load("spectest.wat", spectestText, wasm.V2)
-	p := planner{opts: opts, named: map[string]*member{}, registered: map[string]*member{"spectest": host}}
+	host.module, host.err = text.Load("spectest.wat", spectestText, wasm.Supported)
+	p := planner{opts: opts, defined: map[string]*member{}, named: map[string]*member{}, registered: map[string]*member{"spectest": host}}
 	steps := make([]*step, len(script.Commands))
 	for i := range steps {
 		steps[i] = p.resolve(&script.Commands[i])
@@ -71,7 +72,8 @@ func plan(opts *Options, script *text.Script) []*step {
 }
 
 func instantiates(kind text.CommandKind) bool {
-	return kind == text.Instantiate || kind == text.AssertUnlinkable || kind == text.AssertUninstantiable
+	return kind == text.Instantiate || kind == text.InstantiateDefined ||
+		kind == text.AssertUnlinkable || kind == text.AssertUninstantiable
 }
 
 func (p *planner) resolve(c *text.Command) *step {
@@ -80,44 +82,63 @@ func (p *planner) resolve(c *text.Command) *step {
 	case c.Kind == text.Unsupported:
 		s.err = lacking{c.Err}
 	case c.Kind == text.Register:
-		s.subject, s.err = p.find(c.ModuleID)
+		s.subject, s.err = find(p.named, "instance", c.ModuleID)
 		p.registered[c.As] = s.subject
+	case c.Kind == text.InstantiateDefined:
+		s.subject = p.instanceOf(c)
+		p.named[""], p.named[c.As] = s.subject, s.subject
 	case c.Action != nil:
-		s.subject, s.err = p.find(c.Action.ModuleID)
+		s.subject, s.err = find(p.named, "instance", c.Action.ModuleID)
 	default:
 		s.subject = p.load(c)
 	}
 	if c.Kind == text.Instantiate {
 		p.named[""], p.named[c.Module.ID] = s.subject, s.subject
 	}
+	if c.Kind == text.Instantiate || c.Kind == text.Define {
+		p.defined[""], p.defined[c.Module.ID] = s.subject, s.subject
+	}
+	if instantiates(c.Kind) && s.subject.err == nil {
+		p.link(s.subject)
+	}
 	return s
 }
 
-func (p *planner) find(id string) (*member, error) {
-	switch m := p.named[id]; {
+func find(members map[string]*member, what, id string) (*member, error) {
+	switch m := members[id]; {
 	case m != nil:
 		return m, nil
 	case id == "":
-		return nil, errors.New("no module comes before this command")
+		return nil, fmt.Errorf("no %s comes before this command", what)
 	}
-	return nil, fmt.Errorf("no module is named %q", "$"+id)
+	return nil, fmt.Errorf("no %s is named %q", what, "$"+id)
 }
 
 func (p *planner) load(c *text.Command) *member {
-	m := &member{line: c.Line, providers: map[string]*member{}}
+	m := &member{line: c.Line}
 	m.module, m.err = c.Module.Load(p.opts.Features)
 	// Under 2.0's rules an extension is simply an error.
 	if fault, ok := errors.AsType[*wasm.Error](m.err); ok && fault.Feature != 0 && p.opts.Features != wasm.V2 {
 		m.err = lacking{m.err}
 	}
-	if m.err != nil || !instantiates(c.Kind) {
-		return m
+	return m
+}
+
+func (p *planner) instanceOf(c *text.Command) *member {
+	definition, err := find(p.defined, "module", c.ModuleID)
+	if err != nil {
+		return &member{line: c.Line, err: err}
 	}
+	return &member{line: c.Line, module: definition.module, err: definition.err}
+}
+
+// link finds the providers of a module's imports, as they are registered now.
+func (p *planner) link(m *member) {
+	m.providers = map[string]*member{}
 	for _, imp := range m.module.Imports {
 		m.linked = true
 		if provider := p.registered[imp.Module]; provider != nil {
 			provider.linked, m.providers[imp.Module] = true, provider
 		}
 	}
-	return m
 }

@@ -58,9 +58,9 @@ func TestRejectsFalseAssertions(t *testing.T) {
 
 func TestSkipsOnlyExtensions(t *testing.T) {
 	const source = `
-(module (func $f (export "f") (return_call $f))) ;; skipped
+(module (memory 1 (pagesize 1)) (func (export "f"))) ;; skipped
 (assert_return (invoke "f")) ;; skipped
-(assert_invalid (module (memory 1) (memory 1)) "multiple memories") ;; skipped
+(assert_invalid (module (memory 1 (pagesize 3))) "invalid custom page size") ;; skipped
 (module (global i32 (i32.add (i32.const 1) (i32.const 2))))`
 	opts := testOptions()
 	checkMarks(t, source, Run(t.Context(), opts, "test.wast", []byte(source)))

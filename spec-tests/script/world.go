@@ -27,8 +27,14 @@ type world struct {
 
 func (w *world) add(m *member) {
 	m.world, w.members = w, append(w.members, m)
-	w.stateful = w.stateful || len(m.module.Memories)+len(m.module.Tables) > 0 ||
-		slices.ContainsFunc(m.module.Globals, func(g wasm.Global) bool { return g.Mutable })
+	w.stateful = w.stateful || hasState(m.module)
+}
+
+// hasState counts segments, which can be dropped, and constant references, whose
+// objects can change.
+func hasState(m *wasm.Module) bool {
+	return len(m.Memories)+len(m.Tables)+len(m.Datas)+len(m.Elems) > 0 ||
+		slices.ContainsFunc(m.Globals, func(g wasm.Global) bool { return g.Mutable || g.Type.IsRef() })
 }
 
 // build compiles the modules. One that does not compile is left out, so that
@@ -37,7 +43,7 @@ func (w *world) build(ctx context.Context) (err error) {
 	compile := func(members ...*member) (*machine.Executable, error) {
 		var modules []*wasm.Module
 		for _, m := range members {
-			if m.err == nil {
+			if m.err == nil && !slices.Contains(modules, m.module) {
 				modules = append(modules, m.module)
 			}
 		}

@@ -1,6 +1,19 @@
 package fromwasm
 
-import "github.com/ingot-wasm/ingot/ssa"
+import (
+	"github.com/ingot-wasm/ingot/ssa"
+	"github.com/ingot-wasm/ingot/wasm"
+)
+
+// IsManaged reports whether values of a type are references that the collector knows.
+func (u *Unit) IsManaged(t wasm.ValType) bool { return u.typeOf(t) == ssa.Ref }
+
+// BoxesHost reports whether an adapter must box the host's pointer to pass it as
+// a t. It takes such a pointer from the high half of the cell. If that is zero,
+// the low half holds null or an i31.
+func (u *Unit) BoxesHost(t wasm.ValType) bool {
+	return u.IsManaged(t) && (t.Heap() == wasm.HeapAny || t.Heap() == wasm.HeapExtern)
+}
 
 // adapter generates the function named by AdapterSymbol.
 func (t *Translator) adapter(typeIndex uint32) {

@@ -24,7 +24,6 @@ const (
 	sysGetpid        = 39
 	sysGetrandom     = 318
 	sysGetsockopt    = 55
-	sysGettid        = 186
 	sysIoctl         = 16
 	sysKill          = 62
 	sysLinkat        = 265

@@ -21,7 +21,6 @@ const (
 	sysGetpid        = 172
 	sysGetrandom     = 278
 	sysGetsockopt    = 209
-	sysGettid        = 178
 	sysIoctl         = 29
 	sysKill          = 129
 	sysLinkat        = 37

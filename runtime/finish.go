@@ -7,7 +7,10 @@ var atExit struct {
 }
 
 // finish ends the process once the guest has returned, exited or trapped.
-func finish(status int) {
+func finish(status int) { finishAlone(status) }
+
+// finishAlone is finish once no other thread can call it.
+func finishAlone(status int) {
 	if hook := atExit.hook; hook != 0 {
 		// The guest may have left too little stack, and needs none of it now.
 		atExit.hook, atExit.status = 0, status // a timer may yet call this again

@@ -43,6 +43,20 @@ func callC(fn, a, b uintptr) int32 {
 //ingot:extern
 func switchStack(top, fn uintptr) { nativeUnavailable("switchStack", top, fn) }
 
+// cloneThread starts a thread that calls fn(top) on the stack that ends at top. Linux
+// keeps its number at slot, if the flags ask. The result is as from enterKernel.
+//
+//ingot:extern
+func cloneThread(flags, top uintptr, slot *uintptr, fn uintptr) int64 {
+	nativeUnavailable("cloneThread", flags, top, slot, fn)
+	return 0
+}
+
+// exitThread unmaps a range, which may hold the stack, and ends the calling thread.
+//
+//ingot:extern
+func exitThread(base, size uintptr) { nativeUnavailable("exitThread", base, size) }
+
 // Protect calls fn(a, b), and returns the trap that stopped it, if one did.
 // Calls may nest.
 //

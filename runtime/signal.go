@@ -29,19 +29,23 @@ var signalStack [64 << 10]byte
 func signalStackTop() uintptr { return (addressOf(signalStack[:]) + uintptr(len(signalStack))) &^ 15 }
 
 func handleFaults() int64 {
-	alternate := [3]uintptr{addressOf(signalStack[:]), 0, uintptr(len(signalStack))}
-	if result := syscall3(sysSigaltstack, uintptr(unsafe.Pointer(&alternate)), 0, 0); result < 0 {
+	if result := useSignalStack(signalStack[:]); result < 0 {
 		return result
 	}
-	return handle(signalSegfault, funcAddress(onFault))
+	return handle(signalSegfault, funcAddress(onFault), actionNoDefer)
 }
 
-// handle leaves a signal unblocked while its handler runs, which can therefore
-// unwind without returning to the kernel.
-func handle(signal, handler uintptr) int64 {
+func useSignalStack(room []byte) int64 {
+	alternate := [3]uintptr{addressOf(room), 0, uintptr(len(room))}
+	return syscall3(sysSigaltstack, uintptr(unsafe.Pointer(&alternate)), 0, 0)
+}
+
+// handle installs a handler. With actionNoDefer its signal stays unblocked while it
+// runs, so it can unwind without returning to the kernel.
+func handle(signal, handler, flags uintptr) int64 {
 	action := signalAction{
 		handler:  handler,
-		flags:    actionWithInfo | actionHasRestorer | actionOnStack | actionNoDefer,
+		flags:    actionWithInfo | actionHasRestorer | actionOnStack | flags,
 		restorer: funcAddress(signalReturn),
 	}
 	if result := syscall(sysRtSigaction, signal, uintptr(unsafe.Pointer(&action)), 0, signalSetSize, 0, 0); result < 0 {

@@ -18,7 +18,7 @@ func limitTime() int64 {
 	if settings.Timeout == 0 {
 		return 0
 	}
-	if result := handle(signalAlarm, funcAddress(onAlarm)); result < 0 {
+	if result := handle(signalAlarm, funcAddress(onAlarm), actionNoDefer); result < 0 {
 		return result
 	}
 	timer := [4]uint64{secondsToReport, 0, settings.Timeout / 1000, settings.Timeout % 1000 * 1000}

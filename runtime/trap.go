@@ -21,16 +21,20 @@ func trapped(trap abi.Trap, stub *frame) {
 
 // raise stops the guest. At is nil if none of its code is running.
 func raise(trap abi.Trap, at *registers) {
-	lastTrap.trap, lastTrap.at.pc, lastTrap.detail = trap, 0, ""
-	if at != nil {
-		lastTrap.at = *at
-	}
+	noteTrap(trap, at, "")
 	unwind(trap)
 }
 
 func outOfMemory(detail string) {
-	lastTrap.trap, lastTrap.at.pc, lastTrap.detail = abi.TrapOutOfMemory, 0, detail
+	noteTrap(abi.TrapOutOfMemory, nil, detail)
 	unwind(abi.TrapOutOfMemory)
+}
+
+func noteTrap(trap abi.Trap, at *registers, detail string) {
+	lastTrap.trap, lastTrap.at.pc, lastTrap.detail = trap, 0, detail
+	if at != nil {
+		lastTrap.at = *at
+	}
 }
 
 // reportTrap ends the process. It runs on the signal stack, to leave the frames

@@ -9,6 +9,9 @@ import (
 // System is the world that one guest sees through WASI. Each Wasi function is
 // the import of that name. Its pointers are offsets into the guest's memory, and
 // it checks all of them before it has any effect.
+//
+// Other threads may run meanwhile (see wasi_shared.go). So a function reads each
+// byte of the guest's memory once, before it checks it, and looks up a descriptor once.
 type System struct {
 	memory    *abi.Memory
 	args, env []uintptr // of NUL-terminated strings
@@ -32,9 +35,10 @@ var CommandSystem System
 func BindMemory(s *System, m *abi.Memory) { s.memory = m }
 
 // span returns the host's address for a range of the guest's memory, or 0 if any
-// of it is out of bounds. The size is at most a 32-bit count of small records.
+// of it is out of bounds, or where no 32-bit pointer can point. The size is at most
+// a 32-bit count of small records.
 func (s *System) span(address uint32, size uint64) uintptr {
-	if s.memory == nil || uint64(address)+size > s.memory.Size {
+	if s.memory == nil || uint64(address)+size > min(s.memory.Size, 1<<32) {
 		return 0
 	}
 	return s.memory.Base + uintptr(address)

@@ -46,38 +46,50 @@ type descriptor struct {
 
 	preopen string // the name under which a directory was granted
 	listing listing
-}
-
-// fdstat is WASI's record of a descriptor.
-type fdstat struct {
-	kind               uint8
-	flags              uint16
-	rights, inheriting rights
+	file    *sharedFile // only in a threaded command
 }
 
 // lookup finds a descriptor that has all the needed rights. The pointer is
-// valid until the next call of add.
-func (s *System) lookup(fd uint32, needed rights) (*descriptor, Errno) {
+// valid until the next lookup or new descriptor, and the host's descriptor until the
+// WASI function returns.
+func (s *System) lookup(fd uint32, needed rights) (*descriptor, Errno) { return s.find(fd, needed) }
+
+// find is lookup where no other thread can use the table. It returns the entry itself.
+func (s *System) find(fd uint32, needed rights) (*descriptor, Errno) {
 	if int(fd) >= len(s.descriptors) || !s.descriptors[fd].open {
 		return nil, errnoBadFile
 	}
 	d := &s.descriptors[fd]
-	if missing := needed &^ d.rights; missing != 0 {
-		return nil, d.refusal(missing)
-	}
-	if d.readOnly && needed&changingRights != 0 {
-		return nil, errnoReadOnly
-	}
-	return d, success
+	return d, d.permit(needed)
 }
 
 // add gives a host descriptor the lowest free number, and those of the allowed
 // rights that apply to it. If it fails, it returns a negated Linux error number.
 func (s *System) add(host int32, allowed rights) int64 {
-	var stat linuxStat
-	if result := syscall3(sysFstat, uintptr(host), uintptr(unsafe.Pointer(&stat)), 0); result < 0 {
+	var d descriptor
+	if result := d.describe(host, allowed); result < 0 {
 		return result
 	}
+	return s.insert(&d)
+}
+
+// offer is add for a host descriptor that a WASI function has just opened, and which
+// it closes if it fails. What else the guest is to find in the entry must be in d.
+func (s *System) offer(d *descriptor, host int64, allowed rights) int64 {
+	result := d.describe(int32(host), allowed)
+	if result >= 0 {
+		result = s.publish(d)
+	}
+	if result < 0 {
+		closeHost(uintptr(host))
+	}
+	return result
+}
+
+// publish is to insert as lookup is to find.
+func (s *System) publish(d *descriptor) int64 { return s.insert(d) }
+
+func (s *System) insert(d *descriptor) int64 {
 	fd := s.firstFree
 	for fd < len(s.descriptors) && s.descriptors[fd].open {
 		fd++
@@ -89,8 +101,20 @@ func (s *System) add(host int32, allowed rights) int64 {
 		s.descriptors = unsafe.Slice((*descriptor)(pointer(s.storage.base)), fd+1)
 	}
 	s.firstFree = fd + 1
-	d := &s.descriptors[fd]
-	*d = descriptor{open: true, kind: stat.kind(), host: host, rights: fileRights & allowed}
+	s.descriptors[fd] = *d
+	return int64(fd)
+}
+
+// describe fills in what depends on the kind of file.
+func (d *descriptor) describe(host int32, allowed rights) int64 {
+	var stat linuxStat
+	if result := syscall3(sysFstat, uintptr(host), uintptr(unsafe.Pointer(&stat)), 0); result < 0 {
+		return result
+	}
+	d.open, d.kind, d.host, d.rights = true, stat.kind(), host, fileRights&allowed
+	if d.kind != kindDirectory {
+		d.inheriting = 0
+	}
 	switch d.kind {
 	case kindDirectory:
 		d.rights = directoryRights & allowed
@@ -105,7 +129,7 @@ func (s *System) add(host int32, allowed rights) int64 {
 			d.kind = kindDatagramSocket
 		}
 	}
-	return int64(fd)
+	return 0
 }
 
 func isTerminal(host int32) bool {
@@ -159,106 +183,44 @@ func (d *descriptor) release() Errno {
 	return errnoOf(closeHost(uintptr(d.host)))
 }
 
-func (s *System) free(fd uint32) {
-	s.descriptors[fd].open, s.firstFree = false, min(s.firstFree, int(fd))
+// remove moves an entry out of the table.
+func (s *System) remove(fd uint32, to *descriptor) Errno {
+	d, err := s.find(fd, 0)
+	if err == success {
+		*to = *d
+		d.open, s.firstFree = false, min(s.firstFree, int(fd))
+	}
+	return err
 }
 
 // WasiFdClose closes a descriptor.
 func WasiFdClose(s *System, fd uint32) Errno {
-	d, err := s.lookup(fd, 0)
-	if err != success {
+	var closed descriptor
+	if err := s.remove(fd, &closed); err != success {
 		return err
 	}
-	s.free(fd)
-	return d.release()
+	return closed.release()
+}
+
+// renumber moves one entry over another, and that one to replaced.
+func (s *System) renumber(fd, to uint32, replaced *descriptor) Errno {
+	if _, err := s.find(fd, 0); err != success {
+		return err
+	}
+	target, err := s.find(to, 0)
+	if err != success || fd == to {
+		return err
+	}
+	*replaced = *target
+	return s.remove(fd, target)
 }
 
 // WasiFdRenumber moves a descriptor over another, which must be open.
 func WasiFdRenumber(s *System, fd, to uint32) Errno {
-	source, err := s.lookup(fd, 0)
-	if err != success {
-		return err
+	var replaced descriptor
+	err := s.renumber(fd, to, &replaced)
+	if replaced.open {
+		replaced.release() // as with dup2, a failure to close is not the caller's
 	}
-	target, err := s.lookup(to, 0)
-	if err != success || fd == to {
-		return err
-	}
-	target.release() // as with dup2, a failure to close is not the caller's
-	*target = *source
-	s.free(fd)
-	return success
-}
-
-// WasiFdFdstatGet describes a descriptor.
-func WasiFdFdstatGet(s *System, fd, statOut uint32) Errno {
-	d, err := s.lookup(fd, 0)
-	if err != success {
-		return err
-	}
-	to := s.span(statOut, uint64(unsafe.Sizeof(fdstat{})))
-	if to == 0 {
-		return errnoFault
-	}
-	*(*fdstat)(pointer(to)) = fdstat{d.kind, d.flags, d.rights, d.inheriting}
-	return success
-}
-
-// WasiFdFdstatSetFlags sets whether a descriptor appends and whether it blocks.
-// The second is not passed on to the host, where it would change the terminal or
-// pipe for every process that shares it, and outlast this one. See transfer.
-func WasiFdFdstatSetFlags(s *System, fd, flags uint32) Errno {
-	d, err := s.lookup(fd, rightSetFlags)
-	if err != success {
-		return err
-	}
-	if flags&^allFlags != 0 {
-		return errnoInvalid
-	}
-	changed := uint16(flags) ^ d.flags
-	if changed&uint16(flags)&syncFlags != 0 {
-		return errnoNotSupported // Linux fixes these when it opens the file
-	}
-	if changed&flagAppend != 0 {
-		result := syscall3(sysFcntl, uintptr(d.host), fcntlGetFlags, 0)
-		if result >= 0 {
-			result = syscall3(sysFcntl, uintptr(d.host), fcntlSetFlags, uintptr(result)&^openAppend|hostFlags(flags&flagAppend))
-		}
-		if result < 0 {
-			return errnoOf(result)
-		}
-	}
-	d.flags = d.flags&syncFlags | uint16(flags)
-	return success
-}
-
-// WasiFdPrestatGet says that a descriptor is a granted directory, and how long its name is.
-func WasiFdPrestatGet(s *System, fd, statOut uint32) Errno {
-	d, err := s.lookup(fd, 0)
-	if err != success || d.preopen == "" {
-		return errnoBadFile
-	}
-	to := s.span(statOut, 8)
-	if to == 0 {
-		return errnoFault
-	}
-	put32(to, 0) // the tag of a directory
-	put32(to+4, uint32(len(d.preopen)))
-	return success
-}
-
-// WasiFdPrestatDirName gives a granted directory's name, with no NUL.
-func WasiFdPrestatDirName(s *System, fd, buffer, size uint32) Errno {
-	d, err := s.lookup(fd, 0)
-	if err != success || d.preopen == "" {
-		return errnoBadFile
-	}
-	to := s.span(buffer, uint64(size))
-	switch {
-	case to == 0:
-		return errnoFault
-	case int(size) < len(d.preopen):
-		return errnoNameTooLong
-	}
-	copy(bytesAt(to, uintptr(size)), d.preopen)
-	return success
+	return err
 }

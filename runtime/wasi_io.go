@@ -73,16 +73,27 @@ func (d *descriptor) nonblocking() bool {
 // transfer makes a system call on the descriptor once it is ready for events.
 // It waits or not as the guest asked, whichever mode the host's descriptor is in.
 func (d *descriptor) transfer(events uint16, number, a, b, c uintptr) int64 {
-	if d.nonblocking() && !ready(d.host, events, false) {
-		return -linuxEAGAIN
+	if d.nonblocking() {
+		return d.transferNow(events, number, a, b, c)
 	}
 	for {
-		result := syscall(number, uintptr(d.host), a, b, c, 0, 0)
-		if result != -linuxEAGAIN || d.nonblocking() {
+		if result := syscall(number, uintptr(d.host), a, b, c, 0, 0); result != -linuxEAGAIN {
 			return result
 		}
 		ready(d.host, events, true)
 	}
+}
+
+// transferNow is transferIfReady, which threads must take turns at.
+func (d *descriptor) transferNow(events uint16, number, a, b, c uintptr) int64 {
+	return d.transferIfReady(events, number, a, b, c)
+}
+
+func (d *descriptor) transferIfReady(events uint16, number, a, b, c uintptr) int64 {
+	if !ready(d.host, events, false) {
+		return -linuxEAGAIN
+	}
+	return syscall(number, uintptr(d.host), a, b, c, 0, 0)
 }
 
 // counted stores the result of a system call if it is a count, and else translates it.
@@ -107,13 +118,17 @@ func (s *System) read(number uintptr, needed rights, fd, vectors, count uint32, 
 	return counted(d.transfer(pollIn, number, addressOfVectors(buffers), uintptr(len(buffers)), uintptr(offset)), to)
 }
 
-// write goes on after a short write unless the guest asked not to block, since
-// many guests never look at the count.
 func (s *System) write(number uintptr, needed rights, fd, vectors, count uint32, offset uint64, sizeOut uint32) Errno {
 	d, err := s.lookup(fd, needed)
 	if err != success {
 		return err
 	}
+	return s.writeTo(d, number, vectors, count, offset, sizeOut)
+}
+
+// writeTo goes on after a short write unless the guest asked not to block, since
+// many guests never look at the count.
+func (s *System) writeTo(d *descriptor, number uintptr, vectors, count uint32, offset uint64, sizeOut uint32) Errno {
 	to, limit := s.span(sizeOut, 4), uintptr(maxTransfer)
 	if d.nonblocking() && d.kind != kindDatagramSocket {
 		limit = pipeAtomic

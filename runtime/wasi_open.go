@@ -39,31 +39,21 @@ func WasiPathOpen(s *System, fd, lookup, path, size, oflags uint32, asked, _ rig
 	case parent.readOnly && accessFor(asked, oflags, flags)&rightWrite != 0:
 		return errnoReadOnly
 	}
-	readOnly := parent.readOnly
-	inheriting, access := parent.inheriting, accessFor(asked, oflags, flags)&parent.inheriting
+	access := accessFor(asked, oflags, flags) & parent.inheriting
 	end := endingFor(lookup)
 	if oflags&oflagCreate != 0 && oflags&oflagExclusive != 0 {
 		end = unfollowed // a link exists, even if its target does not
 	}
 	w := &s.walkers[0]
-	if err = s.resolve(w, fd, needed, path, size, end); err != success {
+	if err = s.resolveFrom(w, parent, path, size, end); err != success {
 		return err
 	}
 	host := syscall(sysOpenat, w.directory(), w.name(), hostOpenFlags(access, oflags)|hostFlags(flags), 0o666, 0, 0)
 	if err = w.finish(host); err != success {
 		return err
 	}
-	opened := s.add(int32(host), inheriting&^readWrite|access)
-	if opened < 0 {
-		closeHost(uintptr(host))
-		return errnoOf(opened)
-	}
-	d := &s.descriptors[opened]
-	d.flags, d.readOnly = uint16(flags), readOnly
-	if d.kind == kindDirectory {
-		d.inheriting = inheriting
-	}
-	return counted(opened, to)
+	d := descriptor{flags: uint16(flags), inheriting: parent.inheriting, readOnly: parent.readOnly}
+	return counted(s.offer(&d, host, parent.inheriting&^readWrite|access), to)
 }
 
 // accessFor chooses between reading and writing. If the guest asked for

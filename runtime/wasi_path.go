@@ -79,7 +79,7 @@ func WasiPathReadlink(s *System, fd, path, size, buffer, bufferSize, sizeOut uin
 // WasiPathSymlink makes a symbolic link. Its target must be relative. One that
 // leads out of the grant can be made, but the guest cannot follow it.
 func WasiPathSymlink(s *System, target, targetSize, fd, path, size uint32) Errno {
-	text, err := s.guestPath(target, targetSize)
+	text, err := s.guestPath(s.walkers[1].link[:], target, targetSize)
 	if err != success {
 		return err
 	}

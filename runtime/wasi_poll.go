@@ -56,11 +56,12 @@ func WasiPollOneoff(s *System, subscriptions, eventsOut, count, countOut uint32)
 	polls, polled := unsafe.Slice((*pollFD)(pointer(s.scratch.base+waitersSize)), count), 0
 	delay := forever
 	for i := range waiters {
-		if asked[i].kind > onWritable {
+		copied := asked[i] // which no other thread can change
+		if copied.kind > onWritable {
 			return errnoInvalid
 		}
 		w := &waiters[i]
-		s.subscribe(w, &asked[i], &polls[polled])
+		s.subscribe(w, &copied, &polls[polled])
 		if w.poll != nil {
 			polled++
 		}

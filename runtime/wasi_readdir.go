@@ -49,6 +49,10 @@ func WasiFdReaddir(s *System, fd, buffer, size uint32, cookie uint64, sizeOut ui
 	if err != success {
 		return err
 	}
+	return s.list(d, buffer, size, cookie, sizeOut)
+}
+
+func (s *System) list(d *descriptor, buffer, size uint32, cookie uint64, sizeOut uint32) Errno {
 	start, to := s.span(buffer, uint64(size)), s.span(sizeOut, 4)
 	if start == 0 || to == 0 {
 		return errnoFault

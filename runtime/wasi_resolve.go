@@ -60,25 +60,27 @@ func (w *walker) readLink() int64 {
 	return syscall(sysReadlinkat, w.directory(), w.name(), addressOf(w.link[:]), maxPath, 0, 0)
 }
 
-// guestPath checks a path in the guest's memory. It must be relative.
-func (s *System) guestPath(path, size uint32) (string, Errno) {
+// guestPath copies a path to the end of room, where no other thread can change it,
+// and then checks it. It must be relative.
+func (s *System) guestPath(room []byte, path, size uint32) ([]byte, Errno) {
 	from := s.span(path, uint64(size))
 	switch {
 	case from == 0:
-		return "", errnoFault
+		return nil, errnoFault
 	case size == 0:
-		return "", errnoNoEntry
+		return nil, errnoNoEntry
 	case size >= maxPath:
-		return "", errnoNameTooLong
+		return nil, errnoNameTooLong
 	}
-	text := unsafe.String((*byte)(pointer(from)), size)
-	for i := range len(text) {
-		if text[i] == 0 {
-			return "", errnoInvalid
+	text := room[len(room)-int(size):]
+	Move(addressOf(text), from, uintptr(size))
+	for _, b := range text {
+		if b == 0 {
+			return nil, errnoInvalid
 		}
 	}
 	if text[0] == '/' {
-		return "", errnoPermission
+		return nil, errnoPermission
 	}
 	return text, success
 }
@@ -90,14 +92,16 @@ func (s *System) resolve(w *walker, fd uint32, needed rights, path, size uint32,
 	if err != success {
 		return err
 	}
-	text, err := s.guestPath(path, size)
+	return s.resolveFrom(w, d, path, size, end)
+}
+
+func (s *System) resolveFrom(w *walker, d *descriptor, path, size uint32, end ending) Errno {
+	text, err := s.guestPath(w.pending[:], path, size)
 	if err != success {
 		return err
 	}
-	start := len(w.pending) - len(text)
-	copy(w.pending[start:], text)
 	w.directories[0] = d.host
-	if err = w.walk(start, end); err != success {
+	if err = w.walk(len(w.pending)-len(text), end); err != success {
 		w.finish(0)
 	}
 	return err

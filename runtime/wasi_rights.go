@@ -54,6 +54,16 @@ const changingRights = rightWrite | rightAllocate | rightSetSize | rightSetTimes
 	rightCreateFile | rightLinkSource | rightLinkTarget | rightRenameSource | rightRenameTarget |
 	rightPathSetSize | rightPathSetTimes | rightSymlink | rightRemoveDirectory | rightUnlink
 
+func (d *descriptor) permit(needed rights) Errno {
+	if missing := needed &^ d.rights; missing != 0 {
+		return d.refusal(missing)
+	}
+	if d.readOnly && needed&changingRights != 0 {
+		return errnoReadOnly
+	}
+	return success
+}
+
 // refusal is the error for using a descriptor without some rights. Where POSIX
 // has one for the case it is that, since guests pass it on to programs that expect it.
 func (d *descriptor) refusal(missing rights) Errno {
@@ -75,7 +85,11 @@ func (d *descriptor) refusal(missing rights) Errno {
 
 // WasiFdFdstatSetRights gives up some of a descriptor's rights for good.
 func WasiFdFdstatSetRights(s *System, fd uint32, base, inheriting rights) Errno {
-	d, err := s.lookup(fd, 0)
+	return s.setRights(fd, base, inheriting)
+}
+
+func (s *System) setRights(fd uint32, base, inheriting rights) Errno {
+	d, err := s.find(fd, 0)
 	if err != success {
 		return err
 	}

@@ -21,10 +21,14 @@ func isDatagramSocket(host int32) bool {
 }
 
 func (s *System) socket(fd uint32, needed rights) (*descriptor, Errno) {
-	if d, err := s.lookup(fd, 0); err == success && d.kind != kindStreamSocket && d.kind != kindDatagramSocket {
+	d, err := s.lookup(fd, 0)
+	switch {
+	case err != success:
+		return nil, err
+	case d.kind != kindStreamSocket && d.kind != kindDatagramSocket:
 		return nil, errnoNotSocket
 	}
-	return s.lookup(fd, needed)
+	return d, d.permit(needed)
 }
 
 // WasiSockAccept takes a connection from a listening socket.
@@ -43,13 +47,8 @@ func WasiSockAccept(s *System, fd, flags, fdOut uint32) Errno {
 	if host < 0 {
 		return errnoOf(host)
 	}
-	accepted := s.add(int32(host), fileRights|socketRights)
-	if accepted < 0 {
-		closeHost(uintptr(host))
-	} else {
-		s.descriptors[accepted].flags = uint16(flags)
-	}
-	return counted(accepted, to)
+	accepted := descriptor{flags: uint16(flags)}
+	return counted(s.offer(&accepted, host, fileRights|socketRights), to)
 }
 
 // WasiSockRecv receives from a socket.
@@ -82,13 +81,14 @@ func WasiSockRecv(s *System, fd, vectors, count, flags, sizeOut, flagsOut uint32
 
 // WasiSockSend sends on a socket. WASI defines no flags for it.
 func WasiSockSend(s *System, fd, vectors, count, flags, sizeOut uint32) Errno {
-	if _, err := s.socket(fd, rightWrite); err != success {
+	d, err := s.socket(fd, rightWrite)
+	if err != success {
 		return err
 	}
 	if flags != 0 {
 		return errnoInvalid
 	}
-	return WasiFdWrite(s, fd, vectors, count, sizeOut)
+	return s.writeTo(d, sysWritev, vectors, count, 0, sizeOut)
 }
 
 // WasiSockShutdown stops a socket's receiving (1), sending (2) or both (3).

@@ -21,6 +21,8 @@ var stubListings = map[string]string{
 	"runtime.enterKernel":  enterKernelListing,
 	"runtime.callC":        callCListing,
 	"runtime.switchStack":  switchStackListing,
+	"runtime.cloneThread":  cloneThreadListing,
+	"runtime.exitThread":   exitThreadListing,
 	"runtime.signalReturn": signalReturnListing,
 	"runtime.Protect":      protectListing,
 	"runtime.unwind":       unwindListing,

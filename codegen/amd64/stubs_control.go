@@ -81,6 +81,31 @@ const switchStackListing = `
 	0f0b                 ud2
 `
 
+// cloneThreadListing relies on the new thread starting with the same registers and GS.
+const cloneThreadListing = `
+	4989c9               mov r9, rcx
+	4989d2               mov r10, rdx
+	b838000000           mov eax, 0x38 ; clone
+	0f05                 syscall
+	85c0                 test eax, eax
+	74..                 jz @child
+	c3                   ret
+child:
+	31ed                 xor ebp, ebp
+	4889e7               mov rdi, rsp
+	41ffd1               call r9
+	0f0b                 ud2
+`
+
+const exitThreadListing = `
+	b80b000000           mov eax, 0xb ; munmap
+	0f05                 syscall
+	31ff                 xor edi, edi
+	b83c000000           mov eax, 0x3c ; exit
+	0f05                 syscall
+	0f0b                 ud2
+`
+
 const signalReturnListing = `
 	48c7c00f000000       mov rax, 0xf ; rt_sigreturn, in the form that debuggers look for
 	0f05                 syscall

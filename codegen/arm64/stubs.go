@@ -14,6 +14,8 @@ var stubs = map[string]func(*assembler){
 	"runtime.enterKernel":  (*assembler).enterKernel,
 	"runtime.callC":        (*assembler).callC,
 	"runtime.switchStack":  (*assembler).switchStack,
+	"runtime.cloneThread":  (*assembler).cloneThread,
+	"runtime.exitThread":   (*assembler).exitThread,
 	"runtime.signalReturn": (*assembler).signalReturn,
 	"runtime.Protect":      (*assembler).protect,
 	"runtime.unwind":       (*assembler).unwind,
@@ -89,6 +91,36 @@ func (a *assembler) switchStack() {
 	a.moveImm(fp, 0)
 	a.SetFrameState(obj.FrameState{Kind: obj.Outermost})
 	a.callRegister(x1)
+	a.Word(wordUDF)
+}
+
+func (a *assembler) systemCall(number uint64) {
+	a.moveImm(x8, number)
+	a.Word(wordSVC)
+}
+
+// cloneThread relies on the new thread starting with the same registers. Linux
+// ignores x3, which holds the function, since the flags set no thread pointer.
+func (a *assembler) cloneThread() {
+	const clone = 220
+	child := a.NewLabel()
+	a.copy(x4, x2)
+	a.systemCall(clone)
+	a.jump(ifZero(x0, 8), child)
+	a.Word(wordRET)
+	a.bind(child)
+	a.moveImm(fp, 0)
+	a.SetFrameState(obj.FrameState{Kind: obj.Outermost})
+	a.addImm(x0, sp, 0)
+	a.callRegister(x3)
+	a.Word(wordUDF)
+}
+
+func (a *assembler) exitThread() {
+	const munmap, exit = 215, 93
+	a.systemCall(munmap)
+	a.moveImm(x0, 0)
+	a.systemCall(exit)
 	a.Word(wordUDF)
 }
 

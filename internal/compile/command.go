@@ -26,9 +26,13 @@ func Command(ctx context.Context, cfg Config, m *wasm.Module, settings image.Set
 			return &ConfigError{err}
 		}
 		b.interruptible = settings.Timeout != 0
-		unit := b.commandUnit(m)
-		if err := b.addUnits(ctx, unit); err != nil {
+		if err := b.addUnits(ctx, b.commandUnit(m)); err != nil {
 			return err
+		}
+		if spawnsThreads(m) {
+			if err := b.addThreadRuntime(ctx); err != nil {
+				return err
+			}
 		}
 		exe, err := b.link(ctx, settings)
 		if err == nil {
@@ -40,11 +44,20 @@ func Command(ctx context.Context, cfg Config, m *wasm.Module, settings image.Set
 }
 
 func (b *build) commandUnit(m *wasm.Module) *fromwasm.Unit {
+	threads := spawnsThreads(m)
+	if !threads {
+		m = ownMemories(m)
+	}
 	return fromwasm.NewUnit(m, fromwasm.Options{
-		Closed: true, Command: true, Inline: b.cfg.inlines(),
-		Host: wasiSymbol, HostContext: image.SystemSymbol,
+		Closed: true, Command: true, Threads: threads, Inline: b.cfg.inlines(),
+		Host: commandSymbol, HostContext: image.SystemSymbol,
 		Instrument: b.cfg.Instrument, Profile: b.cfg.Profile,
 	})
+}
+
+func commandSymbol(imp wasm.Import) string {
+	host, _ := image.CommandImport(imp.Module, imp.Name)
+	return host.Symbol
 }
 
 func wasiSymbol(imp wasm.Import) string {

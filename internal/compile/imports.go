@@ -21,6 +21,8 @@ type Unresolved struct {
 	Type string
 	// Offered is the type that WASI gives the name, if it has it.
 	Offered string
+	// Reason says what else is wrong, if anything is.
+	Reason string
 }
 
 func (e *ImportError) Error() string {
@@ -29,7 +31,7 @@ func (e *ImportError) Error() string {
 	if len(e.Imports) == 1 {
 		plural = ""
 	}
-	limit := fmt.Sprintf("an executable provides only the functions of %q", image.WASIModule)
+	limit := fmt.Sprintf("an executable provides only the functions of %q, \"wasi\" \"thread-spawn\" and shared memories", image.WASIModule)
 	if e.ForObject {
 		limit = "an object file can import only functions, without funcref in their types"
 	}
@@ -39,19 +41,34 @@ func (e *ImportError) Error() string {
 		if imp.Offered != "" {
 			fmt.Fprintf(&b, ", but WASI defines it as %s", imp.Offered)
 		}
+		if imp.Reason != "" {
+			fmt.Fprintf(&b, ", but %s", imp.Reason)
+		}
 	}
 	return b.String()
 }
 
-// checkImports returns an *ImportError unless m imports only WASI.
+// checkImports returns an *ImportError unless m imports only WASI and shared memories.
 func checkImports(m *wasm.Module) error {
 	var unresolved []Unresolved
+	memories := map[[2]string]bool{}
 	for _, imp := range m.Imports {
-		host, known := image.Import(imp.Module, imp.Name)
-		if known && imp.Kind == wasm.KindFunc && m.FuncType(imp.Index).Equal(host.Type) {
+		missing := unresolvedImport(m, imp)
+		switch host, known := image.CommandImport(imp.Module, imp.Name); {
+		case known && imp.Kind == wasm.KindFunc && m.FuncType(imp.Index).Equal(host.Type):
+			continue
+		case known:
+			missing.Offered = describeFunc(host.Type)
+		case imp.Kind != wasm.KindMemory:
+		case !m.Memories[imp.Index].Limits.Shared:
+			missing.Reason = "it is not shared"
+		case memories[[2]string{imp.Module, imp.Name}]:
+			missing.Reason = "an earlier memory has that name"
+		default:
+			memories[[2]string{imp.Module, imp.Name}] = true
 			continue
 		}
-		unresolved = append(unresolved, unresolvedImport(m, imp))
+		unresolved = append(unresolved, missing)
 	}
 	if unresolved != nil {
 		return &ImportError{Imports: unresolved}
@@ -76,6 +93,8 @@ func describe(m *wasm.Module, kind wasm.Kind, index uint32) string {
 		return fmt.Sprintf("table %s %s", describeLimits(m.Tables[index].Limits), m.Tables[index].Elem)
 	case wasm.KindMemory:
 		return "memory " + describeLimits(m.Memories[index].Limits)
+	case wasm.KindTag:
+		return "tag " + m.Types[m.Tags[index].Type].FuncType.String()
 	case wasm.KindGlobal:
 		if m.Globals[index].Mutable {
 			return fmt.Sprintf("global (mut %s)", m.Globals[index].Type)
@@ -88,8 +107,15 @@ func describe(m *wasm.Module, kind wasm.Kind, index uint32) string {
 func describeFunc(t wasm.FuncType) string { return "func " + t.String() }
 
 func describeLimits(l wasm.Limits) string {
-	if l.HasMax {
-		return fmt.Sprint(l.Min, l.Max)
+	text := fmt.Sprint(l.Min)
+	if l.Is64 {
+		text = "i64 " + text
 	}
-	return fmt.Sprint(l.Min)
+	if l.HasMax {
+		text += fmt.Sprint(" ", l.Max)
+	}
+	if l.Shared {
+		text += " shared"
+	}
+	return text
 }

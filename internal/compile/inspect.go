@@ -13,7 +13,9 @@ import (
 )
 
 // CheckCommand returns why a valid module cannot be an executable, or nil.
-func CheckCommand(m *wasm.Module) error { return errors.Join(checkEntry(m), checkImports(m)) }
+func CheckCommand(m *wasm.Module) error {
+	return errors.Join(checkEntry(m), checkImports(m), checkThreads(m))
+}
 
 // CheckObject returns why a valid module cannot be an object file, or nil.
 func CheckObject(m *wasm.Module) error {

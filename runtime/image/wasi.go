@@ -95,3 +95,15 @@ func Import(module, name string) (HostFunc, bool) {
 	}
 	return fn, true
 }
+
+// IsThreadSpawn reports whether an import is the one function of wasi-threads.
+func IsThreadSpawn(module, name string) bool { return module == "wasi" && name == "thread-spawn" }
+
+// CommandImport is Import for an executable, which can also spawn threads.
+func CommandImport(module, name string) (HostFunc, bool) {
+	if IsThreadSpawn(module, name) {
+		i32 := []wasm.ValType{wasm.I32}
+		return HostFunc{Symbol: "runtime.ThreadSpawn", Type: wasm.FuncType{Params: i32, Results: i32}}, true
+	}
+	return Import(module, name)
+}

@@ -12,14 +12,34 @@ func (t *Translator) startOutside() (first, second ssa.Value) {
 	return params[0], params[1]
 }
 
+// commandFunction generates one of those that listCommandFunctions lists.
+func (t *Translator) commandFunction(which uint32) {
+	switch which {
+	case commandMain:
+		t.main()
+	case threadEnter:
+		t.enterThread()
+	case threadRelease:
+		t.releaseThread()
+	}
+}
+
 // main generates abi.MainSymbol.
 func (t *Translator) main() {
 	t.startOutside()
 	t.startProfile()
-	t.b.Call(t.f.Addr(t.unit.InitSymbol()), ssa.HeapAll, nil, t.instance, t.i64(0))
-	t.pickUpCarried()
+	if t.unit.options.Threads {
+		t.startThreads()
+	}
+	t.callInit()
 	t.callFunction(t.unit.commandEntry())
 	t.b.Return()
+}
+
+// callInit instantiates the module, ready for a call of one of its functions.
+func (t *Translator) callInit() {
+	t.b.Call(t.f.Addr(t.unit.InitSymbol()), ssa.HeapAll, nil, t.instance, t.i64(0))
+	t.pickUpCarried()
 }
 
 // thunk gives a function of the host the convention of guest code.

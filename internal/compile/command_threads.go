@@ -1,0 +1,84 @@
+package compile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/ingot-wasm/ingot/runtime/image"
+	"github.com/ingot-wasm/ingot/ssa/fromwasm"
+	"github.com/ingot-wasm/ingot/wasm"
+)
+
+// threadAliases stand in for the functions of the runtime that assume one thread.
+var threadAliases = []alias{
+	{"runtime.raise", "runtime.threadRaise"},
+	{"runtime.outOfMemory", "runtime.threadOutOfMemory"},
+	{"runtime.finish", "runtime.threadFinish"},
+	{"runtime.CountTarget", "runtime.sharedCountTarget"},
+	{"runtime.System.lookup", "runtime.sharedLookup"},
+	{"runtime.System.publish", "runtime.sharedPublish"},
+	{"runtime.descriptor.transferNow", "runtime.sharedTransferNow"},
+	{"runtime.WasiFdClose", "runtime.sharedFdClose"},
+	{"runtime.WasiFdRenumber", "runtime.sharedFdRenumber"},
+	{"runtime.WasiFdFdstatSetFlags", "runtime.sharedFdFdstatSetFlags"},
+	{"runtime.WasiFdFdstatSetRights", "runtime.sharedFdFdstatSetRights"},
+	{"runtime.WasiFdReaddir", "runtime.sharedFdReaddir"},
+}
+
+func (b *build) addThreadRuntime(ctx context.Context) error {
+	names := make([]string, len(threadAliases))
+	for i, a := range threadAliases {
+		names[i] = a.code
+	}
+	symbols, err := b.runtimeSymbols(ctx, names)
+	for i, s := range symbols {
+		renamed := *s
+		renamed.Name = threadAliases[i].name
+		b.define(&renamed)
+	}
+	return err
+}
+
+// spawnsThreads reports whether m follows wasi-threads.
+func spawnsThreads(m *wasm.Module) bool {
+	return slices.ContainsFunc(m.Imports, func(imp wasm.Import) bool {
+		return imp.Kind == wasm.KindFunc && image.IsThreadSpawn(imp.Module, imp.Name)
+	})
+}
+
+// ownMemories returns m with its imported memories made its own, which is the same
+// to a program that has one instance.
+func ownMemories(m *wasm.Module) *wasm.Module {
+	if len(m.Memories) == 0 || !m.Memories[0].Imported {
+		return m
+	}
+	owner := *m
+	owner.Imports = slices.DeleteFunc(slices.Clone(m.Imports), func(imp wasm.Import) bool { return imp.Kind == wasm.KindMemory })
+	owner.Memories = slices.Clone(m.Memories)
+	for i := range owner.Memories {
+		owner.Memories[i].Imported = false
+	}
+	return &owner
+}
+
+// checkThreads returns what is wrong with m's use of wasi-threads, apart from its imports.
+func checkThreads(m *wasm.Module) error {
+	if !spawnsThreads(m) {
+		return nil
+	}
+	const spawns = `the module imports "wasi" "thread-spawn", but `
+	var errs []error
+	want := wasm.FuncType{Params: []wasm.ValType{wasm.I32, wasm.I32}}
+	if entry, ok := m.Export(fromwasm.ThreadEntry); !ok {
+		errs = append(errs, fmt.Errorf(spawns+"has no export %q, a %s, where a new thread begins", fromwasm.ThreadEntry, describeFunc(want)))
+	} else if entry.Kind != wasm.KindFunc || !m.FuncType(entry.Index).Equal(want) {
+		errs = append(errs, fmt.Errorf(spawns+"its export %q is a %s, want %s", fromwasm.ThreadEntry, describe(m, entry.Kind, entry.Index), describeFunc(want)))
+	}
+	if own := slices.IndexFunc(m.Memories, func(memory wasm.Memory) bool { return !memory.Imported }); own >= 0 {
+		errs = append(errs, fmt.Errorf(spawns+"defines memory %d itself, so its threads could not share it; want an imported, shared memory"+
+			"\n  With clang, compile with -pthread and link with -Wl,--import-memory,--export-memory,--max-memory=BYTES.", own))
+	}
+	return errors.Join(errs...)
+}

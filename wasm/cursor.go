@@ -45,9 +45,11 @@ func (c *cursor) require(offset uint32, feature Features, what string) {
 	}
 }
 
+func (c *cursor) unexpectedEnd() { c.malformed(c.offset(), "unexpected end of section or function") }
+
 func (c *cursor) byte() byte {
 	if c.pos >= len(c.data) {
-		c.malformed(c.offset(), "unexpected end of section or function")
+		c.unexpectedEnd()
 		return 0
 	}
 	c.pos++
@@ -102,45 +104,44 @@ func (c *cursor) size() uint64 {
 	return c.leb(32, false)
 }
 
-// leb reads a LEB128 number of the given width, at least 32 bits, sign-extended
-// if signed. Padding is allowed up to the number of bytes that the width can need.
+// leb reads a LEB128 number of the given width, sign-extended if signed.
+// Padding is allowed up to the number of bytes that the width can need.
 func (c *cursor) leb(bits uint, signed bool) (value uint64) {
-	// Four bytes hold too few bits to break any rule, and nearly every number.
-	for i, b := range c.data[c.pos:min(c.pos+4, len(c.data))] {
-		if value |= uint64(b&0x7f) << (7 * uint(i) & 63); b < 0x80 {
-			if c.pos += i + 1; signed && b&0x40 != 0 {
-				value |= ^uint64(0) << (7 * uint(i+1) & 63)
-			}
-			return value
-		}
-	}
-	start := c.offset()
-	for shift := uint(0); ; shift += 7 {
-		b := c.byte()
-		if c.err != nil {
-			return 0
-		}
-		value |= uint64(b&0x7f) << shift
-		if used := bits - shift; used <= 7 {
-			if b >= 0x80 {
-				c.malformed(start, "integer representation too long: more than %d bytes for %d bits", (bits+6)/7, bits)
+	shift := uint(0)
+	for i, b := range c.data[c.pos:] {
+		value |= uint64(b&0x7f) << (shift & 63)
+		if shift += 7; shift >= bits {
+			if !c.endsNumber(b, bits, signed) {
 				return 0
 			}
-			if signed {
-				used-- // the sign bit must agree with the unused ones
-			}
-			if spare := b >> used; spare != 0 && (!signed || spare != 0x7f>>used) {
-				c.malformed(start, "integer too large for %d bits", bits)
-				return 0
-			}
+		} else if b >= 0x80 {
+			continue
 		}
-		if b < 0x80 {
-			if signed && b&0x40 != 0 {
-				value |= ^uint64(0) << (shift + 7)
-			}
-			return value
+		if c.pos += i + 1; signed && b&0x40 != 0 {
+			value |= ^uint64(0) << shift
 		}
+		return value
 	}
+	c.pos = len(c.data)
+	c.unexpectedEnd()
+	return 0
+}
+
+// endsNumber checks the last byte that the number at the cursor can have.
+func (c *cursor) endsNumber(b byte, bits uint, signed bool) bool {
+	used := (bits-1)%7 + 1
+	if signed {
+		used-- // the sign bit must agree with the unused ones
+	}
+	switch spare := b >> used; {
+	case b >= 0x80:
+		c.malformed(c.offset(), "integer representation too long: more than %d bytes for %d bits", (bits+6)/7, bits)
+	case spare != 0 && (!signed || spare != 0x7f>>used):
+		c.malformed(c.offset(), "integer too large for %d bits", bits)
+	default:
+		return true
+	}
+	return false
 }
 
 // length reads the number of elements in a vector. Each takes at least a byte,

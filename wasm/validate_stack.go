@@ -93,8 +93,13 @@ func (v *exprValidator) top() *frame { return &v.frames[len(v.frames)-1] }
 func (v *exprValidator) push(t ValType) {
 	v.operands = append(v.operands, t)
 	if len(v.operands) > MaxOperands {
-		v.fail(v.in.Offset, LimitError("values on the operand stack", MaxOperands+1, MaxOperands))
+		v.overflow()
 	}
+}
+
+// overflow is apart from push so that push is inlined.
+func (v *exprValidator) overflow() {
+	v.fail(v.in.Offset, LimitError("values on the operand stack", MaxOperands+1, MaxOperands))
 }
 
 func (v *exprValidator) pushAll(types []ValType) {

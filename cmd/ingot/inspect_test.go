@@ -40,7 +40,7 @@ func TestInspectSummary(t *testing.T) {
 		"exports": [
 			{"name": "a", "kind": "func", "type": "func (i32) -> (i32)"},
 			{"name": "b", "kind": "func", "type": "func (i32) -> (i32)"}],
-		"memories": [{"min_pages": 1, "max_pages": 2}],
+		"memories": [{"min_pages": 1, "max_pages": 2, "address_bits": 32, "shared": false}],
 		"functions": 2, "code_bytes": 13, "data_bytes": 3,
 		"largest_functions": [{"index": 2, "name": "big", "bytes": 7}]}`), &want))
 	want["bytes"] = float64(len(library))
@@ -50,8 +50,8 @@ func TestInspectSummary(t *testing.T) {
 		t.Errorf("the summary differs (-want +got):\n%s", diff)
 	}
 
-	s.write("tail.wat", `(module (func return_call 0))`)
-	if e := s.ingot("inspect", "tail.wat", "--json"); e.status != exitFailure || !json.Valid([]byte(e.stdout)) || !strings.Contains(e.stdout, "tail calls") {
+	s.write("switch.wat", `(module (func suspend 0))`)
+	if e := s.ingot("inspect", "switch.wat", "--json"); e.status != exitFailure || !json.Valid([]byte(e.stdout)) || !strings.Contains(e.stdout, "stack switching") {
 		t.Errorf("a refused module gave status %d and %s", e.status, e.stdout)
 	}
 }

@@ -268,6 +268,9 @@ func FuzzLoad(f *testing.F) {
 	f.Add(wasm.Encode(mustLoad(f, sample)))
 	f.Add([]byte(`(type $t (func)) (table 1 2 funcref) (elem $e (table 0) (offset i32.const 0) funcref (item ref.null func))
 		(func (block $b (br_table $b 0 (i32.const 1))) (call_indirect (type $t) (select (result i32) (unreachable))))`))
+	f.Add([]byte(`(rec (type $s (sub (struct (field $x (mut i8))))) (type $a (array (ref null $s)))) (tag $e (param anyref)) (memory i64 1 1 shared)
+		(func (result anyref) (try_table (catch $e 0) (br_on_cast 1 anyref (ref $s) (array.new_fixed $a 1 (struct.new_default $s))) (throw $e))
+			(try (do (drop (i32.atomic.load (i64.const 0)))) (catch $e (rethrow 0))) (return_call 0))`))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		m, err := text.Load("in", data, wasm.Supported)
 		if err == nil {

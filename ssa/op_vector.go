@@ -86,6 +86,18 @@ const (
 	OpVTruncSatS
 	OpVTruncSatU
 
+	// The relaxed ops. A target fixes one of the results that WebAssembly allows,
+	// so no pass may fold them, or turn them into their exact namesakes.
+	OpVRelaxedSwizzle
+	OpVRelaxedSelect // the mask is last
+	OpVRelaxedQ15Mul
+	OpVRelaxedDot // of bytes; the second operand's may be signed or unsigned
+	OpVRelaxedMin
+	OpVRelaxedMax
+	OpVRelaxedTruncS // Size is that of the float lanes
+	OpVRelaxedMulAdd // the addend is last
+	OpVRelaxedNegMulAdd
+
 	endVectorOps
 )
 
@@ -165,4 +177,14 @@ var vectorOps = [endVectorOps]OpInfo{
 	OpVConvertU:  {Name: "vconvert_u", Sig: "v:v"},
 	OpVTruncSatS: {Name: "vtrunc_sat_s", Sig: "v:v"},
 	OpVTruncSatU: {Name: "vtrunc_sat_u", Sig: "v:v"},
+
+	OpVRelaxedSwizzle:   {Name: "vrelaxed_swizzle", Sig: "v:vv"},
+	OpVRelaxedSelect:    {Name: "vrelaxed_select", Sig: "v:vvv"},
+	OpVRelaxedQ15Mul:    {Name: "vrelaxed_q15mul", Sig: "v:vv", Commutative: true},
+	OpVRelaxedDot:       {Name: "vrelaxed_dot", Sig: "v:vv"},
+	OpVRelaxedMin:       {Name: "vrelaxed_min", Sig: "v:vv"},
+	OpVRelaxedMax:       {Name: "vrelaxed_max", Sig: "v:vv"},
+	OpVRelaxedTruncS:    {Name: "vrelaxed_trunc_s", Sig: "v:v"},
+	OpVRelaxedMulAdd:    {Name: "vrelaxed_mul_add", Sig: "v:vvv"},
+	OpVRelaxedNegMulAdd: {Name: "vrelaxed_neg_mul_add", Sig: "v:vvv"},
 }

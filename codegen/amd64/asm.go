@@ -256,6 +256,8 @@ func (a *assembler) moveImm(r ssa.Reg, value int64) {
 const (
 	aluAdd ssa.Reg = 0
 	aluOr  ssa.Reg = 1
+	aluAdc ssa.Reg = 2
+	aluSbb ssa.Reg = 3
 	aluAnd ssa.Reg = 4
 	aluSub ssa.Reg = 5
 	aluXor ssa.Reg = 6

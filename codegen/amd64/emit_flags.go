@@ -10,11 +10,12 @@ import (
 // flagState is what the flags are known to hold, so that a test can be left
 // out. It lapses when any code is appended that does not vouch for it.
 type flagState struct {
-	end    int
-	zeroOf ssa.Value // the zero flag is this value's
-	x, y   ssa.Value // or the flags are those of this test
-	kind   testKind
-	size   uint8
+	end     int
+	zeroOf  ssa.Value // the zero flag is this value's
+	carryOf ssa.Value // and the carry flag this one's
+	x, y    ssa.Value // or the flags are those of this test
+	kind    testKind
+	size    uint8
 }
 
 func (e *emitter) flagsValid() bool { return e.flags.end == len(e.Bytes) && e.flags.size != 0 }

@@ -19,11 +19,16 @@ func emitALU(e *emitter, r *row, in *ssa.Inst) {
 			return
 		}
 	}
-	if isImm {
+	e.aluInDestination(r.digit, in, size)
+}
+
+// aluInDestination emits the two-address form, which sets the flags.
+func (e *emitter) aluInDestination(operation ssa.Reg, in *ssa.Inst, size uint8) {
+	if value, ok := e.constant(in, 1); ok && (size == 4 || fitsInt32(value)) {
 		e.load(e.dst, e.place(e.locs[0]), in.Type)
-		e.aluImm(r.digit, size, register(e.dst), int64(int32(value)))
+		e.aluImm(operation, size, register(e.dst), int64(int32(value)))
 	} else {
-		e.op(aluLoad(r.digit).sized(size), e.dst, e.tie(in))
+		e.op(aluLoad(operation).sized(size), e.dst, e.tie(in))
 	}
 	e.setFlags(flagState{zeroOf: e.value, size: in.Type.Size()})
 }

@@ -21,6 +21,10 @@ func emitBlendVector(e *emitter, r *row, in *ssa.Inst) {
 	e.vex(r.enc, e.dst, e.reg(1), e.rm(in), imm8(uint8(e.reg(0)-xmm0)<<4))
 }
 
+func emitFused(e *emitter, r *row, in *ssa.Inst) {
+	e.vex(r.enc, e.dst, e.reg(1), e.tie(in), noImm)
+}
+
 func emitExtract(e *emitter, r *row, in *ssa.Inst) {
 	e.sse(r.enc, e.reg(0), register(e.dst), imm8(in.Lane))
 }

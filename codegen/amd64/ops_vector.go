@@ -139,6 +139,26 @@ var (
 	opCvtpd2ps  = sseUnary("cvtpd2ps", 0x66_0f_5a)
 )
 
+// fusedOps are the forms of a multiplication and addition that round once. They
+// need FMA, and overwrite their first operand.
+type fusedOps struct {
+	intoFactor laneOps // the first times the second, and the third
+	intoAddend laneOps // the second times the third, and the first
+}
+
+func fused(name string, enc encoding) laneOps {
+	declare := func(suffix string, enc encoding) ssa.Op {
+		info := constrained(ssa.Constraints{SlotArgs: 1 << 2, Tie: ssa.TieFirst})
+		return define(name+suffix, row{OpInfo: info, emit: emitFused, enc: enc})
+	}
+	return laneOps{2: declare("ps", enc), 3: declare("pd", enc|wide)}
+}
+
+var (
+	opsFmadd  = fusedOps{fused("fmadd213", 0x66_38_a8), fused("fmadd231", 0x66_38_b8)}
+	opsFnmadd = fusedOps{fused("fnmadd213", 0x66_38_ac), fused("fnmadd231", 0x66_38_bc)}
+)
+
 // Moves of lanes within and between vectors.
 var (
 	opPshufb  = ordered("pshufb", 0x66_38_00)

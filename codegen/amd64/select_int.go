@@ -8,7 +8,6 @@ import (
 
 // intOps holds the machine op of each generic one that needs no matching.
 var intOps = [...]ssa.Op{
-	ssa.OpMulHighS: opMulHighS, ssa.OpMulHighU: opMulHighU,
 	ssa.OpDivS: opDivS, ssa.OpDivU: opDivU, ssa.OpRemS: opRemS, ssa.OpRemU: opRemU,
 }
 
@@ -16,6 +15,11 @@ var shifts = [...]*shiftOps{ssa.OpShl: &opsShl, ssa.OpShrS: &opsSar, ssa.OpShrU:
 
 func (s *selector) lowerInt(in *ssa.Inst) ssa.Value {
 	t, x, y := in.Type, in.Args[0], in.Args[len(in.Args)-1]
+	if in.Op == ssa.OpAdd || in.Op == ssa.OpSub {
+		if v := s.lowerCarrying(in); v != 0 {
+			return v
+		}
+	}
 	switch in.Op {
 	case ssa.OpAdd:
 		return s.lowerAdd(in)
@@ -26,6 +30,8 @@ func (s *selector) lowerInt(in *ssa.Inst) ssa.Value {
 		return value(s.binary(opSub, t, x, y))
 	case ssa.OpMul:
 		return s.lowerMul(t, x, y)
+	case ssa.OpMulHighS, ssa.OpMulHighU:
+		return s.lowerHighProduct(in)
 	case ssa.OpAnd:
 		return s.lowerAnd(t, x, y)
 	case ssa.OpOr:

@@ -120,6 +120,9 @@ func (s *selector) depthFor(v ssa.Value) int {
 // registers to an index that cannot wrap. One that may wrap can still be folded,
 // if the access has no offset, by a 32-bit address counted from GS.
 func (s *selector) matchAccess(access *ssa.Inst) address {
+	if a, ok := s.matchElement(access); ok {
+		return a
+	}
 	base, index := access.Address()
 	a := address{disp: access.Aux}
 	if !fitsInt32(a.disp) {
@@ -144,6 +147,26 @@ func (s *selector) matchAccess(access *ssa.Inst) address {
 	}
 	s.addTerm(&a, index, sumExact, 0)
 	return s.inRegisters(a)
+}
+
+// matchElement leaves the scaled register to an element's number. A heap that is
+// not at a fixed address is added to the reference, a sum that can leave a loop.
+func (s *selector) matchElement(access *ssa.Inst) (address, bool) {
+	element, ok := s.MatchElement(access)
+	if !ok || !fitsInt32(access.Aux) {
+		return address{}, false
+	}
+	_, reference := access.Address()
+	a := address{base: reference, index: element.Number, disp: access.Aux, mode: uint8(min(element.Shift, modeScale))}
+	if excess := int64(element.Shift - modeScale); excess > 0 {
+		a.index = s.Op(ssa.OpShl, ssa.I64, s.Op(ssa.OpExtendU, ssa.I64, a.index), s.F.Const(ssa.I64, excess))
+	}
+	if start, ok := s.F.ConstBits(element.Heap); ok && fitsInt32(start) && fitsInt32(start+a.disp) {
+		a.disp += start
+	} else {
+		a.base = s.Op(ssa.OpAdd, ssa.I64, element.Heap, s.Op(ssa.OpExtendU, ssa.I64, reference))
+	}
+	return a, true
 }
 
 func (s *selector) isSymbol(v ssa.Value) bool { return s.F.At(v).Op == ssa.OpAddr }

@@ -58,7 +58,10 @@ func (s *selector) lowerVector(in *ssa.Inst) ssa.Value {
 	case ssa.OpVCmp:
 		return s.lowerVectorCmp(in)
 	}
-	if in.Op >= ssa.OpVDemote {
+	switch {
+	case in.Op >= ssa.OpVRelaxedSwizzle:
+		return s.lowerRelaxed(in)
+	case in.Op >= ssa.OpVDemote:
 		return s.lowerFloatVector(in)
 	}
 	return s.lowerIntVector(in)

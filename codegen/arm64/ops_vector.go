@@ -86,6 +86,8 @@ var (
 	opVFadd   = plain("fadd_v", 0x4e20d400)
 	opVFsub   = plain("fsub_v", 0x4ea0d400)
 	opVFmul   = plain("fmul_v", 0x6e20dc00)
+	opVFmla   = merging("fmla_v", 0x4e20cc00)
+	opVFmls   = merging("fmls_v", 0x4ea0cc00)
 	opVFdiv   = plain("fdiv_v", 0x6e20fc00)
 	opVFmax   = plain("fmax_v", 0x4e20f400)
 	opVFmin   = plain("fmin_v", 0x4ea0f400)

@@ -32,6 +32,10 @@ func (s *selector) lower(v ssa.Value, in *ssa.Inst) ssa.Value {
 		return s.lowerSwitch(in)
 	}
 	switch {
+	case in.Op.IsAtomic():
+		return s.lowerAtomic(in)
+	case in.Op == ssa.OpCarry || in.Op == ssa.OpBorrow:
+		return s.lowerCarry(in)
 	case in.Op >= ssa.FirstVectorOp:
 		return s.lowerVector(in)
 	case in.Type.IsFloat() || s.typeOf(in.Args[0]).IsFloat():

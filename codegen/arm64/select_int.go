@@ -16,6 +16,11 @@ var intOps = [...]ssa.Op{
 func (s *selector) lowerInt(in *ssa.Inst) ssa.Value {
 	t, x, y := in.Type, in.Args[0], in.Args[len(in.Args)-1]
 	size := t.Size()
+	if in.Op == ssa.OpAdd || in.Op == ssa.OpSub {
+		if v := s.lowerCarrying(in); v != 0 {
+			return v
+		}
+	}
 	if s.F.Info(in.Op).Commutative && s.F.At(x).Op == ssa.OpConst {
 		x, y = y, x
 	}

@@ -1,6 +1,7 @@
 package arm64
 
 import (
+	"github.com/ingot-wasm/ingot/codegen"
 	"github.com/ingot-wasm/ingot/runtime/abi"
 	"github.com/ingot-wasm/ingot/ssa"
 )
@@ -27,6 +28,12 @@ const maxSymbolOffset = 1 << 24
 func (s *selector) matchAccess(access *ssa.Inst) address {
 	base, index := access.Address()
 	offset, size := access.Aux, access.Size
+	if element, ok := s.MatchElement(access); ok {
+		return s.elementAddress(element, index, offset, size)
+	}
+	if a, ok := s.inFixedMemory(access); ok {
+		return a
+	}
 	if x, constant, ok := s.withConst(base, ssa.OpAdd); ok && (s.F.At(x).Op == ssa.OpAddr || fitsOffset(offset+constant, size)) {
 		base, offset = x, offset+constant
 	}
@@ -51,6 +58,39 @@ func (s *selector) matchAccess(access *ssa.Inst) address {
 	}
 	a.index = s.nonZero(index, 4)
 	return a
+}
+
+// elementAddress starts from the array's address, which the load of its length
+// shares, and adds the number last, so that the rest can leave a loop.
+func (s *selector) elementAddress(element codegen.Element, reference ssa.Value, offset int64, size uint8) address {
+	array := s.addIndex(element.Heap, reference, 0)
+	if element.Shift != log2(size) {
+		number := s.Op(ssa.OpShl, ssa.I64, s.Op(ssa.OpExtendU, ssa.I64, element.Number), s.F.Const(ssa.I64, int64(element.Shift)))
+		return s.withOffset(s.Op(ssa.OpAdd, ssa.I64, array, number), offset, size)
+	}
+	a := address{base: s.plus(array, offset), index: s.nonZero(element.Number, 4), mode: modeIndexed, extension: uxtw}
+	if element.Shift != 0 {
+		a.mode |= modeScaled
+	}
+	return a
+}
+
+// inFixedMemory matches a 64-bit address in an executable's memory. As with an
+// index, a lone access adds its offset to the base, and several share their sum.
+func (s *selector) inFixedMemory(access *ssa.Inst) (address, bool) {
+	base, index := access.Address()
+	sum := s.F.At(base)
+	if sum.Op != ssa.OpAdd || !s.F.IsConstBits(index, 0) {
+		return address{}, false
+	}
+	for i, term := range sum.Args {
+		start, ok := s.F.ConstBits(term)
+		start += access.Aux
+		if ok && (start == abi.FixedMemoryBase || uint64(start-abi.FixedMemoryBase) < 1<<12 && s.IsSole(base)) {
+			return s.sumOf(s.F.Const(ssa.I64, start), sum.Args[1-i], access.Size), true
+		}
+	}
+	return address{}, false
 }
 
 // addIndex extends the index only if it must, since that takes many cores a cycle.
@@ -117,7 +157,7 @@ func (s *selector) sumOf(base, index ssa.Value, size uint8) address {
 
 // perform emits an op that stands for a generic access.
 func (s *selector) perform(op ssa.Op, t ssa.Type, access *ssa.Inst, a address, args ...ssa.Value) ssa.Value {
-	var buffer [3]ssa.Value
+	var buffer [4]ssa.Value
 	v, in := s.Emit(op, t, append(append(buffer[:0], args...), a.base, a.index)...)
 	in.Aux, in.Mode, in.Lane = a.offset, a.mode, uint8(a.extension)
 	in.Size, in.Heap, in.Access, in.Pos = access.Size, access.Heap, access.Access, access.Pos
@@ -138,8 +178,13 @@ func (s *selector) load(t ssa.Type, access *ssa.Inst, signed bool) ssa.Value {
 	return s.perform(op, t, access, s.matchAccess(access))
 }
 
-// loadSplat performs a load into every lane. Its address is one register.
+// loadSplat performs a load into every lane.
 func (s *selector) loadSplat(access *ssa.Inst) ssa.Value {
+	return s.perform(opLoadSplat, ssa.V128, access, s.inOneRegister(access))
+}
+
+// inOneRegister is the address of an instruction that has no other mode.
+func (s *selector) inOneRegister(access *ssa.Inst) address {
 	base, index := access.Address()
 	sum := s.plus(base, access.Aux)
 	if constant, ok := s.F.ConstBits(index); ok {
@@ -147,7 +192,7 @@ func (s *selector) loadSplat(access *ssa.Inst) ssa.Value {
 	} else {
 		sum = s.addIndex(sum, index, 0)
 	}
-	return s.perform(opLoadSplat, ssa.V128, access, address{base: s.reg(sum), index: s.zero()})
+	return address{base: s.reg(sum), index: s.zero()}
 }
 
 func (s *selector) lowerStore(in *ssa.Inst) ssa.Value {

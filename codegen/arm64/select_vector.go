@@ -7,18 +7,20 @@ var (
 	bitwiseOps = [ssa.FirstMachineOp]ssa.Op{
 		ssa.OpVNot: opVNot, ssa.OpVAnd: opVAnd, ssa.OpVAndNot: opVBic, ssa.OpVOr: opVOrr, ssa.OpVXor: opVEor,
 		ssa.OpVSwizzle: opVTbl, ssa.OpVPopcnt: opVCnt, ssa.OpVDemote: opVFcvtn, ssa.OpVPromote: opVFcvtl,
+		ssa.OpVRelaxedSwizzle: opVTbl,
 	}
 	intLaneOps = [ssa.FirstMachineOp]ssa.Op{
 		ssa.OpVAbs: opVAbs, ssa.OpVNeg: opVNeg, ssa.OpVAdd: opVAdd, ssa.OpVSub: opVSub, ssa.OpVMul: opVMul,
 		ssa.OpVAddSatS: opVSqadd, ssa.OpVAddSatU: opVUqadd, ssa.OpVSubSatS: opVSqsub, ssa.OpVSubSatU: opVUqsub,
 		ssa.OpVMinS: opVSmin, ssa.OpVMinU: opVUmin, ssa.OpVMaxS: opVSmax, ssa.OpVMaxU: opVUmax,
-		ssa.OpVAverageU: opVUrhadd, ssa.OpVQ15Mul: opVSqrdmulh,
+		ssa.OpVAverageU: opVUrhadd, ssa.OpVQ15Mul: opVSqrdmulh, ssa.OpVRelaxedQ15Mul: opVSqrdmulh,
 	}
 	floatLaneOps = [ssa.FirstMachineOp]ssa.Op{
 		ssa.OpVFAdd: opVFadd, ssa.OpVFSub: opVFsub, ssa.OpVFMul: opVFmul, ssa.OpVFDiv: opVFdiv,
 		ssa.OpVFMin: opVFmin, ssa.OpVFMax: opVFmax, ssa.OpVFAbs: opVFabs, ssa.OpVFNeg: opVFneg, ssa.OpVFSqrt: opVFsqrt,
 		ssa.OpVFCeil: opVFrintp, ssa.OpVFFloor: opVFrintm, ssa.OpVFTrunc: opVFrintz, ssa.OpVFNearest: opVFrintn,
 		ssa.OpVConvertS: opVScvtf, ssa.OpVConvertU: opVUcvtf, ssa.OpVTruncSatS: opVFcvtzs, ssa.OpVTruncSatU: opVFcvtzu,
+		ssa.OpVRelaxedMin: opVFmin, ssa.OpVRelaxedMax: opVFmax, ssa.OpVRelaxedTruncS: opVFcvtzs,
 	}
 )
 
@@ -69,7 +71,7 @@ func (s *selector) lowerVector(in *ssa.Inst) ssa.Value {
 func (s *selector) vectorSequence(in *ssa.Inst) ssa.Value {
 	x, y, size := in.Args[0], in.Args[len(in.Args)-1], in.Size
 	switch in.Op {
-	case ssa.OpVBitSelect:
+	case ssa.OpVBitSelect, ssa.OpVRelaxedSelect:
 		return s.vector(opBitSelect, 0, in.Args...)
 	case ssa.OpVCmp:
 		return s.compareLanes(in.Cond, size, x, y)
@@ -83,6 +85,14 @@ func (s *selector) vectorSequence(in *ssa.Inst) ssa.Value {
 		return s.vector(opVSqxtun2, lanes(size), s.vector(opVSqxtun, lanes(size), x), y)
 	case ssa.OpVDot:
 		return s.vector(opVAddp, lanes(4), s.vector(opVSmull, lanes(2), x, y), s.vector(opVSmull, lanes(2)|upperHalf, x, y))
+	case ssa.OpVRelaxedDot:
+		// The sum of a pair must saturate, which addp's would not.
+		low, high := s.vector(opVSmull, lanes(1), x, y), s.vector(opVSmull, lanes(1)|upperHalf, x, y)
+		return s.vector(opVSqadd, lanes(2), s.vector(opVUzp1, lanes(2), low, high), s.vector(opVUzp2, lanes(2), low, high))
+	case ssa.OpVRelaxedMulAdd:
+		return s.vector(opVFmla, precision(size), y, x, in.Args[1])
+	case ssa.OpVRelaxedNegMulAdd:
+		return s.vector(opVFmls, precision(size), y, x, in.Args[1])
 	case ssa.OpVFPMin:
 		return s.vector(opBitSelect, 0, y, x, s.compareLanes(ssa.FLt, size, y, x))
 	case ssa.OpVFPMax:
@@ -106,7 +116,7 @@ func (s *selector) wideLanes(op ssa.Op, x, y ssa.Value) ssa.Value {
 		return s.vector(opVScvtf, precision(8), s.vector(opVSshll, lanesLeft(4, 0), x))
 	case ssa.OpVConvertU:
 		return s.vector(opVUcvtf, precision(8), s.vector(opVUshll, lanesLeft(4, 0), x))
-	case ssa.OpVTruncSatS:
+	case ssa.OpVTruncSatS, ssa.OpVRelaxedTruncS:
 		return s.vector(opVSqxtn, lanes(4), s.vector(opVFcvtzs, precision(8), x))
 	case ssa.OpVTruncSatU:
 		return s.vector(opVUqxtn, lanes(4), s.vector(opVFcvtzu, precision(8), x))

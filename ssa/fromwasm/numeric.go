@@ -28,11 +28,22 @@ func (t *Translator) operation(in *wasm.Instr) {
 		t.push(t.truncate(o.op, o.result, args[0]))
 	case formShuffle:
 		t.push(t.b.Emit(o.op, ssa.V128, args[0], args[1], t.f.VectorConst(in.V128)))
+	case formDotAdd:
+		products := t.lanewise(o.op, o.size/2, args[0], args[1])
+		t.push(t.lanewise(ssa.OpVAdd, o.size, args[2], t.lanewise(ssa.OpVExtAddPairsS, o.size, products)))
+	case formWide:
+		t.wideArithmetic(in.Op, args)
 	case formLoadExtend, formLoadSplat, formLoadLane, formStoreLane:
 		t.partialVectorAccess(in, o, args)
 	default:
 		panic("fromwasm: no translation for " + in.Op.String())
 	}
+}
+
+func (t *Translator) lanewise(op ssa.Op, size uint8, args ...ssa.Value) ssa.Value {
+	v := t.b.Emit(op, ssa.V128, args...)
+	t.f.At(v).Size = size
+	return v
 }
 
 // partialVectorAccess translates a load or store that is paired with a vector op.

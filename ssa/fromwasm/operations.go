@@ -26,6 +26,8 @@ const (
 	formDivide
 	formTruncate
 	formShuffle
+	formDotAdd // op, whose lanes are added in pairs to a third operand
+	formWide
 	formLoad
 	formLoadExtend // half a vector, then op
 	formLoadSplat
@@ -77,6 +79,11 @@ var (
 		"extadd_pairwise_s": ssa.OpVExtAddPairsS, "extadd_pairwise_u": ssa.OpVExtAddPairsU,
 		"trunc_sat_s": ssa.OpVTruncSatS, "trunc_sat_u": ssa.OpVTruncSatU,
 		"trunc_sat_s_zero": ssa.OpVTruncSatS, "trunc_sat_u_zero": ssa.OpVTruncSatU,
+		"relaxed_swizzle": ssa.OpVRelaxedSwizzle, "relaxed_laneselect": ssa.OpVRelaxedSelect,
+		"relaxed_q15mulr_s": ssa.OpVRelaxedQ15Mul, "relaxed_dot_i7x16_s": ssa.OpVRelaxedDot,
+		"relaxed_trunc_s": ssa.OpVRelaxedTruncS, "relaxed_trunc_s_zero": ssa.OpVRelaxedTruncS,
+		// No target has a quicker way to any of the other results that are allowed.
+		"relaxed_trunc_u": ssa.OpVTruncSatU, "relaxed_trunc_u_zero": ssa.OpVTruncSatU,
 	}
 	floatVectorOps = map[string]ssa.Op{
 		"splat": ssa.OpVSplat, "replace_lane": ssa.OpVInsert, "extract_lane": ssa.OpVExtract,
@@ -87,6 +94,8 @@ var (
 		"convert_s": ssa.OpVConvertS, "convert_u": ssa.OpVConvertU,
 		"convert_low_s": ssa.OpVConvertS, "convert_low_u": ssa.OpVConvertU,
 		"demote_zero": ssa.OpVDemote, "promote_low": ssa.OpVPromote,
+		"relaxed_min": ssa.OpVRelaxedMin, "relaxed_max": ssa.OpVRelaxedMax,
+		"relaxed_madd": ssa.OpVRelaxedMulAdd, "relaxed_nmadd": ssa.OpVRelaxedNegMulAdd,
 	}
 
 	integerConds = map[string]ssa.Cond{
@@ -116,6 +125,7 @@ var families = map[string]family{
 var sizes = map[wasm.Opcode]uint8{
 	wasm.OpI32Extend8S: 1, wasm.OpI32Extend16S: 2, wasm.OpI64Extend8S: 1, wasm.OpI64Extend16S: 2, wasm.OpI64Extend32S: 4,
 	wasm.OpI32x4TruncSatF64x2SZero: 8, wasm.OpI32x4TruncSatF64x2UZero: 8,
+	wasm.OpI32x4RelaxedTruncF64x2SZero: 8, wasm.OpI32x4RelaxedTruncF64x2UZero: 8,
 	wasm.OpV128Load8x8S: 2, wasm.OpV128Load16x4S: 4, wasm.OpV128Load32x2S: 8,
 	wasm.OpV128Load8x8U: 2, wasm.OpV128Load16x4U: 4, wasm.OpV128Load32x2U: 8,
 }
@@ -131,15 +141,22 @@ func describe(opcode wasm.Opcode) operation {
 	info := opcode.Info()
 	prefix, mnemonic, _ := strings.Cut(info.Name, ".")
 	fam, found := families[prefix]
-	if !found || info.Feature != wasm.V2 {
+	if !found || info.Atomic != wasm.NotAtomic {
 		return operation{}
 	}
 	o := operation{size: max(fam.laneSize, sizes[opcode]), width: info.Width, operands: uint8(len(info.Type.Params))}
 	if len(info.Type.Results) > 0 {
 		o.result = numericType(info.Type.Results[0])
 	}
-	if o.width > 0 {
+	switch {
+	case o.width > 0:
 		o.form, o.op = describeAccess(mnemonic, o)
+		return o
+	case info.Feature == wasm.WideArithmetic:
+		o.form = formWide
+		return o
+	case opcode == wasm.OpI32x4RelaxedDotI8x16I7x16AddS:
+		o.form, o.op = formDotAdd, ssa.OpVRelaxedDot
 		return o
 	}
 	if o.cond = fam.conds[mnemonic]; o.cond != ssa.NoCond {

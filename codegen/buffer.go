@@ -84,7 +84,7 @@ const maxRelaxRounds = 12
 func (b *Buffer) Reset(blocks int) {
 	b.Bytes, b.gaps, b.refs, b.relocs = b.Bytes[:0], b.gaps[:0], b.refs[:0], b.relocs[:0]
 	b.origins, b.labels = b.origins[:0], ssa.Cleared(b.labels, blocks)
-	b.unwinding = unwinding{steps: b.unwinding.steps[:0], saves: b.unwinding.saves[:0]}
+	b.unwinding = unwinding{steps: b.unwinding.steps[:0], saves: b.unwinding.saves[:0], calls: b.unwinding.calls[:0]}
 	if len(b.constants) > 0 || b.pooled == nil {
 		b.constants, b.pooled = b.constants[:0], map[[16]byte]Label{}
 	}

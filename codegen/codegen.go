@@ -28,8 +28,8 @@ type Target interface {
 // Backend compiles one function at a time, and keeps its storage between them.
 type Backend interface {
 	// Select rewrites generic ops as machine ops. Phis, parameters, calls and
-	// their results, jumps and returns stay generic. From here on an I32 is
-	// always zero-extended, in a register or a slot.
+	// their results, roots, jumps, catches and returns stay generic. From here on an
+	// I32 is always zero-extended, in a register or a slot.
 	Select(f *ssa.Func)
 	Emit(f *ssa.Func, alloc *regalloc.Allocation, layout *Layout) *Code
 	// Landmarks describes the code that Emit last returned.

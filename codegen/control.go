@@ -8,17 +8,21 @@ import (
 	"github.com/ingot-wasm/ingot/ssa"
 )
 
-// Control is the part of emitting control flow that no instruction set changes:
-// where edges lead, and the trap sites and jump tables that follow the blocks.
+// Control is the part of emitting a function that no instruction set changes: the
+// walk over its blocks, where edges lead, and the landings, trap sites and jump
+// tables that follow the blocks.
 type Control struct {
 	// Next is the block after the one being emitted, or 0.
-	Next Label
+	Next   Label
+	Target Emitter
 
-	buffer *Buffer
-	f      *ssa.Func
-	layout *Layout
-	traps  []trapSite
-	tables []jumpTable
+	alloc    *regalloc.Allocation
+	landings []landing
+	buffer   *Buffer
+	f        *ssa.Func
+	layout   *Layout
+	traps    []trapSite
+	tables   []jumpTable
 }
 
 // trapSite is an out-of-line call of a trap stub. Its return address says where
@@ -44,33 +48,6 @@ var trapSymbols = func() (names [32]string) {
 
 // TrapSymbol names the stub that raises a trap.
 func TrapSymbol(code uint8) string { return trapSymbols[code] }
-
-// Start empties the buffer for a function.
-func (c *Control) Start(buffer *Buffer, f *ssa.Func, layout *Layout) {
-	*c = Control{buffer: buffer, f: f, layout: layout, traps: c.traps[:0], tables: c.tables[:0]}
-	buffer.Reset(f.NumBlocks())
-}
-
-// Enter binds the label of the block at position i of the layout.
-func (c *Control) Enter(i int) {
-	order := c.layout.Order
-	if c.Next = 0; i+1 < len(order) {
-		c.Next = Label(order[i+1])
-	}
-	c.buffer.Bind(Label(order[i]))
-}
-
-// Begin reports whether an instruction, given the place of its result, has any
-// code. If so it records the origin, where a trap or a line table will need it.
-func (c *Control) Begin(in *ssa.Inst, result regalloc.Loc) bool {
-	if in.Op == ssa.OpParam || in.Op == ssa.OpResult || result.Kind() == regalloc.Computed {
-		return false
-	}
-	if c.f.HasLines || c.f.Effects(in)&ssa.MayTrap != 0 {
-		c.buffer.Origin(in.Pos)
-	}
-	return true
-}
 
 // Successor returns where a terminator's edge number i arrives.
 func (c *Control) Successor(in *ssa.Inst, i int) Label {
@@ -118,14 +95,14 @@ func (c *Control) JumpTable(in *ssa.Inst) Label {
 	return label
 }
 
-// AppendDeferred appends the trap sites, each made by call, and the jump tables.
-func (c *Control) AppendDeferred(call func(symbol string)) {
+// appendDeferred appends the trap sites and the jump tables.
+func (c *Control) appendDeferred() {
 	b := c.buffer
 	for _, site := range c.traps {
 		b.Bind(site.label)
 		b.Origin(site.pos)
 		b.SetFrameState(site.state)
-		call(TrapSymbol(site.code))
+		c.Target.CallTrap(TrapSymbol(site.code))
 	}
 	for _, table := range c.tables {
 		b.Align(4, 4)

@@ -59,6 +59,8 @@ func (fr *Frame) Offset(loc regalloc.Loc) int32 {
 		return 16 + offset
 	case regalloc.Outgoing:
 		return offset - fr.Size
+	case regalloc.InLocals:
+		return fr.localsOffset + offset
 	default:
 		// The first slots are nearest, where displacements are short.
 		return -fr.savedBytes - offset&^15 - 16 + offset&15

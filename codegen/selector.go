@@ -42,7 +42,7 @@ func (s *Selector) Run(f *ssa.Func, ops ssa.OpTable, lower func(v ssa.Value, in 
 			if in.IsGone() {
 				continue
 			}
-			if in.Op < ssa.FirstMachineOp {
+			if in.Op < ssa.FirstMachineOp && in.Op != ssa.OpGetRoot && in.Op != ssa.OpSetRoot {
 				s.current, s.newest = v, 0
 				f.ResolveArgs(in)
 				if with := lower(v, in); with != v {

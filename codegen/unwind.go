@@ -8,9 +8,18 @@ import (
 
 // unwinding is the part of a Buffer that follows the state of the frame.
 type unwinding struct {
-	state obj.FrameState
-	steps []pendingStep
-	saves []obj.Save
+	state      obj.FrameState
+	steps      []pendingStep
+	saves      []obj.Save
+	calls      []pendingCall
+	rootBase   int32
+	denseRoots uint32
+}
+
+type pendingCall struct {
+	after   mark
+	landing Label // or 0
+	roots   []uint32
 }
 
 type pendingStep struct {
@@ -53,5 +62,13 @@ func (b *Buffer) finishUnwind() obj.Unwind {
 	for i, step := range u.steps {
 		steps[i] = obj.Step{Offset: uint32(b.address(step.at)), FrameState: step.state}
 	}
-	return obj.Unwind{Steps: steps, Saves: slices.Clone(u.saves)}
+	unwind := obj.Unwind{Steps: steps, Saves: slices.Clone(u.saves), RootBase: u.rootBase, DenseRoots: u.denseRoots}
+	for _, pending := range u.calls {
+		call := obj.Call{Return: uint32(b.address(pending.after)), Roots: pending.roots}
+		if pending.landing != 0 {
+			call.Landing = uint32(b.address(b.labels[pending.landing]))
+		}
+		unwind.Calls = append(unwind.Calls, call)
+	}
+	return unwind
 }

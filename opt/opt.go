@@ -25,6 +25,7 @@ type Optimizer struct {
 	partial    partialEliminator
 	hoister    hoister
 	sinker     sinker
+	rooter     rooter
 
 	marks   []bool
 	numbers []int32

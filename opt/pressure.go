@@ -103,7 +103,7 @@ func (p *pressure) scan(g motionGraph, b ssa.Block, loop ssa.Loop) {
 		}
 		for _, arg := range in.Args {
 			use(arg)
-			if in.Op != ssa.OpCall && in.Op != ssa.OpReturn {
+			if in.Op != ssa.OpCall && in.Op != ssa.OpTailCall && in.Op != ssa.OpReturn {
 				p.values[arg].computedWith = true
 			}
 		}

@@ -63,7 +63,8 @@ func (s *simplifier) misses(write, access *ssa.Inst, here location) bool {
 	if !write.Heap.Overlaps(access.Heap) {
 		return true
 	}
-	if write.Access == ssa.NoAccess || write.Size == 0 || access.Size == 0 {
+	// Only a plain store keeps to its own bytes: at an atomic, other threads' writes arrive.
+	if write.Op != ssa.OpStore || access.Size == 0 {
 		return false
 	}
 	there := s.locate(write)

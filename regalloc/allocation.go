@@ -17,6 +17,7 @@ const (
 	Incoming         // among its stack parameters and results
 	Outgoing         // among the stack arguments and results of its calls
 	Computed         // nowhere: a constant, or a cheap op to be repeated
+	InLocals         // among the function's locals, which the allocator leaves alone
 )
 
 // Loc is the place of a value.
@@ -32,7 +33,11 @@ func makeLoc(kind LocKind, n int32) Loc { return Loc(kind)<<locKindShift | Loc(n
 // RegLoc returns a register as a place.
 func RegLoc(r ssa.Reg) Loc { return makeLoc(InReg, int32(r)) }
 
-func computedLoc(v ssa.Value) Loc { return makeLoc(Computed, int32(v)) }
+// LocalLoc returns the place that lies offset bytes into a function's locals.
+func LocalLoc(offset int64) Loc { return makeLoc(InLocals, int32(offset)) }
+
+// ComputedLoc stands for a constant or a cheap op.
+func ComputedLoc(v ssa.Value) Loc { return makeLoc(Computed, int32(v)) }
 
 // Kind returns the kind of place.
 func (l Loc) Kind() LocKind { return LocKind(l >> locKindShift) }

@@ -42,7 +42,7 @@ func (w *framing) prepare(f *ssa.Func) {
 	for _, b := range f.Order() {
 		data := f.Block(b)
 		switch {
-		case f.Terminator(b).Op != ssa.OpReturn:
+		case !isExit(f.Terminator(b)):
 		case w.frameless[b]:
 			share += freq.Block(b)
 		case len(data.Insts) <= maxCopiedReturn && !w.willNeedFrame(b):
@@ -84,7 +84,9 @@ func (w *framing) willNeedFrame(b ssa.Block) bool {
 	return slices.ContainsFunc(f.Block(b).Insts, func(v ssa.Value) bool { return usesFrame(f.At(v)) })
 }
 
-func usesFrame(in *ssa.Inst) bool { return in.Op == ssa.OpCall || in.Op == ssa.OpSlot }
+func usesFrame(in *ssa.Inst) bool {
+	return in.Op == ssa.OpCall || in.Op == ssa.OpSlot || in.Op == ssa.OpGetRoot || in.Op == ssa.OpSetRoot
+}
 
 // excludeFrom leaves frameless the blocks that no block in need leads to.
 func (w *framing) excludeFrom(needsFrame func(ssa.Block) bool) {

@@ -20,7 +20,9 @@ func Bank(t ssa.Type) int {
 // Machine describes a target's registers and calling convention.
 //
 // Arguments that find no register go on the stack, and the callee pops them.
-// Results that find none go just above those, in space that the caller owns.
+// Results that find none go just above those, in space that the caller owns. The
+// arguments of a tail call end where the parameters did. They are put straight
+// there if they fit, and otherwise the target moves them up from a call's places.
 type Machine struct {
 	Names         []string
 	Allocatable   [numBanks]ssa.RegSet
@@ -83,12 +85,17 @@ func (m *Machine) fixedArgs(locs []Loc, f *ssa.Func, in *ssa.Inst) []Loc {
 	args := in.Args
 	var p placer
 	switch in.Op {
-	case ssa.OpCall:
+	case ssa.OpCall, ssa.OpTailCall:
 		target := RegLoc(m.CallTarget)
 		if f.At(args[0]).Op == ssa.OpAddr {
 			target = NoLoc
 		}
 		locs, args, p = append(locs, target), args[1:], placer{regs: m.Args, area: Outgoing}
+		if in.Op == ssa.OpTailCall {
+			if spare := m.StackParams(f) - m.StackArgs(f, in); spare >= 0 {
+				p.area, p.bytes = Incoming, spare
+			}
+		}
 	case ssa.OpReturn:
 		p = placer{regs: m.Results, area: Incoming, bytes: m.StackParams(f)}
 	default:
@@ -124,6 +131,9 @@ func (m *Machine) fixedResults(locs []Loc, f *ssa.Func, in *ssa.Inst) []Loc {
 	default:
 		if fixed := f.Info(in.Op).FixedResult; fixed != 0 {
 			locs = append(locs, RegLoc(fixed.First()))
+			if second := f.Info(in.Op).SecondResult; second != 0 {
+				locs = append(locs, RegLoc(second.First()))
+			}
 		}
 	}
 	for _, t := range types {
@@ -143,8 +153,11 @@ func resultIndex(in *ssa.Inst) int64 {
 // isProjection reports whether in only names a value that arrives with others.
 func isProjection(in *ssa.Inst) bool { return in.Op == ssa.OpParam || in.Op == ssa.OpResult }
 
+// isExit reports whether in leaves the function for good, other than by a trap.
+func isExit(in *ssa.Inst) bool { return in.Op == ssa.OpReturn || in.Op == ssa.OpTailCall }
+
 func hasFixedArgs(in *ssa.Inst, info *ssa.OpInfo) bool {
-	return in.Op == ssa.OpCall || in.Op == ssa.OpReturn || info.FixedArgs[0]|info.FixedArgs[1]|info.FixedArgs[2] != 0
+	return in.Op == ssa.OpCall || isExit(in) || info.FixedArgs[0]|info.FixedArgs[1]|info.FixedArgs[2] != 0
 }
 
 // writesEarly reports whether in's result must avoid the operands read late.

@@ -31,10 +31,13 @@ func splitLongBlocks(f *ssa.Func, limit int) {
 	for b := range ssa.Block(f.NumBlocks()) {
 		for data := f.Block(b); len(data.Insts) > limit+1; {
 			at := len(data.Insts) - limit
+			if f.Terminator(b).Op == ssa.OpCatch {
+				at = min(at, f.LastCall(b))
+			}
 			for isProjection(f.At(data.Insts[at])) {
 				at++
 			}
-			if at == len(data.Insts)-1 {
+			if at == 0 || at == len(data.Insts)-1 {
 				break
 			}
 			f.SplitBlock(b, at)

@@ -57,7 +57,7 @@ func firstStepOf(f *ssa.Func, insts []ssa.Value) ssa.Value {
 // memory returns where v is when it is in no register.
 func (a *Allocator) memory(v ssa.Value) Loc {
 	if !needsPlace(a.f, v) {
-		return computedLoc(v)
+		return ComputedLoc(v)
 	}
 	a.spills.needsSlot(a.classes.of(v))
 	return makeLoc(InSlot, int32(a.classes.of(v)))

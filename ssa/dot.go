@@ -19,7 +19,8 @@ type Drawing struct {
 }
 
 // ControlFlow draws the blocks with their instructions. The more often a block
-// runs the warmer its colour, and the edges that close loops are dashed.
+// runs the warmer its colour. Edges that close loops are dashed, and those that
+// an exception takes are dotted and red.
 func (d Drawing) ControlFlow() string {
 	f, out := d.Func, d.begin()
 	freq, loops := f.Frequencies(), f.Loops()
@@ -37,6 +38,10 @@ func (d Drawing) ControlFlow() string {
 		succs := f.blocks[b].Succs
 		for i, succ := range succs {
 			fmt.Fprintf(out, "  b%d -> b%d [", b, succ.Block)
+			if f.Terminator(b).Op == OpCatch && i == 1 {
+				out.WriteString("label=throws color=red fontcolor=red arrowhead=empty style=dotted]\n")
+				continue
+			}
 			if len(succs) > 1 {
 				fmt.Fprintf(out, "label=\"%.2g\" ", freq.Probability(b, i))
 			}

@@ -66,6 +66,7 @@ type Func struct {
 	HasLines bool
 	// Measured says that hints come from a profile, so that long loops are believed.
 	Measured bool
+	Roots    Roots
 
 	// Pages keep an *Inst valid while more instructions are made.
 	pages     []*[pageSize]Inst
@@ -88,6 +89,7 @@ func (f *Func) Reset(name string) {
 	f.numValues, f.numBlocks, f.Measured = 0, 0, false
 	f.operands.reset()
 	f.pools.reset()
+	f.Roots = Roots{}
 	f.New(OpInvalid, Void)
 	f.NewBlock()
 	f.NewBlock()

@@ -44,8 +44,6 @@ const (
 	// OpBitcast is between types of one size. Of a Ref, it shows only what the
 	// collector keeps: whether it is null or odd, and all the bits of an odd one.
 	OpBitcast
-	OpRefAt     // the Ref of the object at an offset in the heap
-	OpRefOffset // the offset of a Ref's object, until the next safepoint
 
 	OpCmp    // 1 if the operands have the relation Cond, else 0
 	OpSelect // the first operand if the third is not zero, else the second
@@ -78,6 +76,11 @@ const (
 	OpLoad  // zero-extends
 	OpLoadS // sign-extends
 	OpStore // the value comes first
+
+	OpRefAt     // the Ref of the object at an offset in the heap
+	OpRefOffset // the offset of a Ref's object, until the next safepoint
+	OpGetRoot   // reads the word Aux bytes into the frame's Locals, where the collector can find it
+	OpSetRoot   // writes it
 
 	OpCall   // the callee's address, then arguments; see Func.CallResults
 	OpTrapIf // traps with code Aux if its operand is not zero
@@ -137,11 +140,8 @@ var scalarOps = [numScalarOps]OpInfo{
 	OpExtendU:    {Name: "extend_u", Sig: "l:w", Fold: foldExtendU},
 	OpSignExtend: {Name: "sign_extend", Sig: "i:=", Fold: foldSignExtend},
 	OpBitcast:    {Name: "bitcast", Sig: "*:*", Fold: foldSameBits},
-	OpRefAt:      {Name: "ref_at", Sig: "r:w", Effects: Pinned},
-	OpRefOffset:  {Name: "ref_offset", Sig: "w:r", Effects: Pinned},
-
-	OpCmp:    {Name: "cmp", Sig: "w:*=", Fold: foldCmp},
-	OpSelect: {Name: "select", Sig: "*:==w"},
+	OpCmp:        {Name: "cmp", Sig: "w:*=", Fold: foldCmp},
+	OpSelect:     {Name: "select", Sig: "*:==w"},
 
 	OpFAdd:      {Name: "fadd", Sig: "f:==", Commutative: true, Fold: foldFAdd},
 	OpFSub:      {Name: "fsub", Sig: "f:==", Fold: foldFSub},
@@ -168,6 +168,11 @@ var scalarOps = [numScalarOps]OpInfo{
 	OpLoad:  {Name: "load", Sig: "*:lx"},
 	OpLoadS: {Name: "load_s", Sig: "i:lx"},
 	OpStore: {Name: "store", Sig: "-:*lx", Effects: Writes},
+
+	OpRefAt:     {Name: "ref_at", Sig: "r:w", Effects: Pinned},
+	OpRefOffset: {Name: "ref_offset", Sig: "w:r", Effects: Pinned},
+	OpGetRoot:   {Name: "get_root", Sig: "x:", Effects: Reads},
+	OpSetRoot:   {Name: "set_root", Sig: "-:x", Effects: Writes},
 
 	OpCall:   {Name: "call", Sig: "?:l.", Effects: Reads | Writes | MayTrap},
 	OpTrapIf: {Name: "trap_if", Sig: "-:w", Effects: MayTrap},

@@ -44,6 +44,9 @@ type Constraints struct {
 	// or nothing if any will do.
 	FixedArgs   [3]RegSet
 	FixedResult RegSet
+	// SecondResult is where a Pinned op with a FixedResult leaves another, which
+	// an OpResult names. It is among the Clobbers.
+	SecondResult RegSet
 	// Clobbers are overwritten by the op. They may hold its operands only if it
 	// is neither Early nor has a fixed operand.
 	Clobbers RegSet
@@ -74,6 +77,8 @@ var GenericOps = genericOps()
 
 func genericOps() OpTable {
 	table := make(OpTable, FirstMachineOp)
+	copy(table, wideOps[:])
+	copy(table, atomicOps[:])
 	copy(table, vectorOps[:])
 	copy(table, scalarOps[:])
 	return table

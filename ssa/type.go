@@ -106,6 +106,8 @@ const (
 	HeapAll
 	// FirstHeap is the first of the classes that a front end hands out.
 	FirstHeap
+	// HeapRoots is where references are kept while the collector may move them.
+	HeapRoots Heap = 1<<16 - 1
 )
 
 // Overlaps reports whether a write to one class can change a read of the other.

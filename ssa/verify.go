@@ -172,6 +172,9 @@ func (f *Func) verifyOp(v Value, position []int32) error {
 	case OpResult:
 		call := f.At(in.Args[0])
 		follows := before == call || before != nil && before.Op == OpResult && before.Args[0] == in.Args[0]
+		if f.Info(call.Op).SecondResult != 0 {
+			return expect(follows && in.Aux == 1, "the second result of the op before it")
+		}
 		return expect(follows && call.Op == OpCall && in.Aux > 0 && hasType(f.CallResults(call), in),
 			"a further result of the call before it")
 	case OpCmp:
@@ -184,6 +187,13 @@ func (f *Func) verifyOp(v Value, position []int32) error {
 		return expect(in.Access != NoAccess && in.Size != 0 && in.Size <= in.Type.Size(), "an access and a size within the type")
 	case OpStore:
 		return expect(in.Access != NoAccess && in.Heap >= FirstHeap && in.Size != 0 && in.Size <= f.At(in.Args[0]).Type.Size(),
+			"an access, a heap class and a size within the type")
+	case OpAtomicLoad, OpAtomicStore, OpAtomicAdd, OpAtomicSub, OpAtomicAnd, OpAtomicOr, OpAtomicXor, OpAtomicExchange, OpAtomicCompareExchange:
+		t := in.Type
+		if t == Void {
+			t = f.At(in.Args[0]).Type
+		}
+		return expect(in.Access != NoAccess && in.Heap >= FirstHeap && in.Size != 0 && in.Size <= t.Size(),
 			"an access, a heap class and a size within the type")
 	case OpJump:
 		return expect(len(data.Succs) == 1, "one successor")

@@ -30,45 +30,39 @@ const (
 	loopAlign     = 32
 )
 
+// bindControl hands Control the parts of emitting that are this target's.
+func (e *emitter) bindControl() {
+	e.Target = codegen.Emitter{
+		StartRun: e.startRun, Prologue: e.prologue, OpenState: e.openState, Move: e.move, Instruction: e.instruction,
+		Call: e.call, AfterCall: e.afterCall, ResetStack: e.resetStack, CallTrap: e.callSymbol,
+		Jump: func(to codegen.Label) { e.jump(always, to) },
+	}
+}
+
 func (e *emitter) function(f *ssa.Func, alloc *regalloc.Allocation, layout *codegen.Layout) *codegen.Code {
 	e.f, e.alloc, e.frame = f, alloc, codegen.NewFrame(f, &registers, alloc)
-	e.Start(&e.Buffer, f, layout)
+	e.Start(&e.Buffer, f, alloc, layout, &e.frame)
 	e.noteSaves()
-	for i, b := range layout.Order {
-		e.flags = flagState{}
-		if layout.Aligned(b) {
-			e.Align(loopAlign, loopAlign)
-		}
-		e.Enter(i)
-		e.enterFrame(b)
-		for _, v := range f.Block(b).Insts {
-			for _, move := range alloc.Before(v) {
-				e.move(move)
-			}
-			e.instruction(v)
-		}
-	}
-	e.AppendDeferred(e.callSymbol)
+	e.EmitBlocks()
 	return e.Finish(f.Name, functionAlign, branchEncoder{})
 }
 
-func (e *emitter) instruction(v ssa.Value) {
-	in, result := e.f.At(v), e.alloc.Result(v)
-	if !e.Begin(in, result) {
-		return
+func (e *emitter) startRun(aligned bool) {
+	e.flags = flagState{}
+	if aligned {
+		e.Align(loopAlign, loopAlign)
 	}
-	e.value, e.dst, e.locs = v, result.Reg(), e.alloc.Args(e.f, v)
+}
+
+func (e *emitter) instruction(v ssa.Value, in *ssa.Inst) {
+	e.value, e.dst, e.locs = v, e.alloc.Result(v).Reg(), e.alloc.Args(e.f, v)
 	switch in.Op {
 	case ssa.OpSlot:
 		e.compute(e.dst, v)
-	case ssa.OpCall:
-		e.call(in)
-	case ssa.OpJump:
-		e.goTo(e.Successor(in, 0))
 	case ssa.OpReturn:
 		e.leave(in.Block)
-	case ssa.OpTrap:
-		e.callSymbol(codegen.TrapSymbol(uint8(in.Aux)))
+	case ssa.OpTailCall:
+		e.tailCall(in)
 	default:
 		if in.Op < ssa.FirstMachineOp {
 			panic(fmt.Sprintf("amd64: %s was not selected", e.f.Format(v)))

@@ -5,12 +5,6 @@ import (
 	"github.com/ingot-wasm/ingot/ssa"
 )
 
-func (e *emitter) goTo(label codegen.Label) {
-	if label != e.Next {
-		e.jump(always, label)
-	}
-}
-
 // jumpIf jumps if a relation holds, given the condition that test returned for it.
 func (e *emitter) jumpIf(cond ssa.Cond, holds condition, to codegen.Label) {
 	switch cond {
@@ -34,7 +28,7 @@ func emitBranch(e *emitter, r *row, in *ssa.Inst) {
 		cond, holds = cond.Negated(), holds.negated()
 	}
 	e.jumpIf(cond, holds, then)
-	e.goTo(otherwise)
+	e.GoTo(otherwise)
 }
 
 func emitTrapIf(e *emitter, r *row, in *ssa.Inst) {
@@ -52,7 +46,7 @@ func emitSwitch(e *emitter, _ *row, in *ssa.Inst) {
 				e.jump(ifNotAbove, e.Successor(in, int(table[i])))
 			}
 		}
-		e.goTo(fallback)
+		e.GoTo(fallback)
 		return
 	}
 	if in.Mode == 0 {
@@ -62,5 +56,5 @@ func emitSwitch(e *emitter, _ *row, in *ssa.Inst) {
 	e.op(encLea|wide, r11, atLabel(e.JumpTable(in)))
 	e.op(signExtensions[4]|wide, r10, operand{base: r11, index: index.base, scale: 2, isMem: true})
 	e.op(aluLoad(aluAdd)|wide, r10, register(r11))
-	e.op(0xff, 4, register(r10))
+	e.op(encIndirect, indirectJump, register(r10))
 }

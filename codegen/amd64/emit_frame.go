@@ -41,19 +41,6 @@ func (e *emitter) stepped(bytes int32) {
 	}
 }
 
-// enterFrame starts block b, with the prologue if that belongs there.
-func (e *emitter) enterFrame(b ssa.Block) {
-	switch {
-	case e.alloc.OpensFrame(e.f, b):
-		e.SetFrameState(obj.FrameState{})
-		e.prologue()
-	case e.alloc.HasFrame(b):
-		e.SetFrameState(e.openState())
-	default:
-		e.SetFrameState(obj.FrameState{})
-	}
-}
-
 func (e *emitter) openState() obj.FrameState {
 	return e.frame.OpenState(int32(8 * e.frame.Saved.Len()))
 }
@@ -118,16 +105,5 @@ func (e *emitter) leave(b ssa.Block) {
 		e.bytes(0xc2, byte(n), byte(n>>8))
 	} else {
 		e.bytes(0xc3)
-	}
-}
-
-func (e *emitter) call(in *ssa.Inst) {
-	if symbol, ok := e.f.Symbol(in.Args[0]); ok {
-		e.callSymbol(symbol)
-	} else {
-		e.op(0xff, 2, register(e.reg(0)))
-	}
-	if len(in.Args) > len(registers.Args[0]) {
-		e.growStack(registers.StackArgs(e.f, in))
 	}
 }

@@ -161,7 +161,8 @@ func (b *rowBench) sample(form rowForm, name string, size uint8, n int) sample {
 	texts["n"] = func(uint8) string { return strings.Split(name, "_")[0] }
 	texts["i"] = func(uint8) string { return fmt.Sprint(in.Lane) }
 
-	b.Start(&b.Buffer, f, &b.layout)
+	b.bindControl()
+	b.Start(&b.Buffer, f, nil, &b.layout, &b.frame)
 	b.Next = codegen.Label(f.Block(ssa.Entry).Succs[1].Block)
 	b.value, b.flags = v, flagState{}
 	r.emit(&b.emitter, r, in)

@@ -25,6 +25,7 @@ var stubListings = map[string]string{
 	"runtime.exitThread":   exitThreadListing,
 	"runtime.signalReturn": signalReturnListing,
 	"runtime.Protect":      protectListing,
+	"runtime.Throw":        throwListing,
 	"runtime.unwind":       unwindListing,
 	"runtime.Move":         moveListing,
 	"runtime.moveLong":     moveLongListing,

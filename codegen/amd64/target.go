@@ -78,6 +78,7 @@ type backend struct {
 func (t *target) NewBackend() codegen.Backend {
 	b := &backend{selector: selector{ops: t.ops, v3: t.baseline == abi.BaselineAMD64V3, pic: t.pic}}
 	b.avx = b.v3
+	b.bindControl()
 	return b
 }
 

@@ -31,45 +31,39 @@ const (
 	maxLoopPad    = 8
 )
 
+// bindControl hands Control the parts of emitting that are this target's.
+func (e *emitter) bindControl() {
+	e.Target = codegen.Emitter{
+		StartRun: e.startRun, Prologue: e.prologue, OpenState: e.openState, Move: e.move, Instruction: e.instruction,
+		Call: e.call, AfterCall: e.afterCall, ResetStack: e.resetStack, CallTrap: e.callTrap,
+		Jump: func(to codegen.Label) { e.jump(always, to) },
+	}
+}
+
 func (e *emitter) function(f *ssa.Func, alloc *regalloc.Allocation, layout *codegen.Layout) *codegen.Code {
 	e.f, e.alloc, e.frame, e.exit = f, alloc, codegen.NewFrame(f, &registers, alloc), 0
-	e.Start(&e.Buffer, f, layout)
+	e.Start(&e.Buffer, f, alloc, layout, &e.frame)
 	e.planPushes()
-	for i, b := range layout.Order {
-		e.flags, e.lastAccess = flagState{}, pairable{}
-		if layout.Aligned(b) {
-			e.Align(loopAlign, maxLoopPad)
-		}
-		e.Enter(i)
-		e.enterFrame(b)
-		for _, v := range f.Block(b).Insts {
-			for _, move := range alloc.Before(v) {
-				e.move(move)
-			}
-			e.instruction(v)
-		}
-	}
-	e.AppendDeferred(e.callTrap)
+	e.EmitBlocks()
 	return e.Finish(f.Name, functionAlign, branchEncoder{})
 }
 
-func (e *emitter) instruction(v ssa.Value) {
-	in, result := e.f.At(v), e.alloc.Result(v)
-	if !e.Begin(in, result) {
-		return
+func (e *emitter) startRun(aligned bool) {
+	e.flags, e.lastAccess = flagState{}, pairable{}
+	if aligned {
+		e.Align(loopAlign, maxLoopPad)
 	}
-	e.dst, e.locs = result.Reg(), e.alloc.Args(e.f, v)
+}
+
+func (e *emitter) instruction(v ssa.Value, in *ssa.Inst) {
+	e.dst, e.locs = e.alloc.Result(v).Reg(), e.alloc.Args(e.f, v)
 	switch in.Op {
 	case ssa.OpSlot, opConst, opPage:
 		e.compute(e.dst, v)
-	case ssa.OpCall:
-		e.call(in)
-	case ssa.OpJump:
-		e.goTo(e.Successor(in, 0))
 	case ssa.OpReturn:
 		e.leave(in.Block)
-	case ssa.OpTrap:
-		e.callTrap(codegen.TrapSymbol(uint8(in.Aux)))
+	case ssa.OpTailCall:
+		e.tailCall(in)
 	default:
 		if in.Op < ssa.FirstMachineOp {
 			panic(fmt.Sprintf("arm64: %s was not selected", e.f.Format(v)))

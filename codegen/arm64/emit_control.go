@@ -35,12 +35,6 @@ func (e *emitter) branchOn(in *ssa.Inst) branch {
 	return ifFlags(e.test(in, 0))
 }
 
-func (e *emitter) goTo(label codegen.Label) {
-	if label != e.Next {
-		e.jump(always, label)
-	}
-}
-
 func emitBranch(e *emitter, in *ssa.Inst) {
 	taken := e.branchOn(in)
 	then, otherwise, negate := e.Ways(in)
@@ -48,7 +42,7 @@ func emitBranch(e *emitter, in *ssa.Inst) {
 		taken = taken.negated()
 	}
 	e.jump(taken, then)
-	e.goTo(otherwise)
+	e.GoTo(otherwise)
 }
 
 func emitTrapIf(e *emitter, in *ssa.Inst) { e.jump(e.branchOn(in), e.TrapSite(in.Lane, in.Pos)) }
@@ -88,7 +82,7 @@ func emitSwitch(e *emitter, in *ssa.Inst) {
 				e.jump(ifFlags(ls), to)
 			}
 		}
-		e.goTo(fallback)
+		e.GoTo(fallback)
 		return
 	}
 	if in.Mode == 0 {

@@ -60,19 +60,6 @@ func (e *emitter) reserved() int64 {
 
 func (e *emitter) openState() obj.FrameState { return e.frame.OpenState(8 * int32(len(e.pushed))) }
 
-// enterFrame starts block b, with the prologue if that belongs there.
-func (e *emitter) enterFrame(b ssa.Block) {
-	switch {
-	case e.alloc.OpensFrame(e.f, b):
-		e.SetFrameState(obj.FrameState{})
-		e.prologue()
-	case e.alloc.HasFrame(b):
-		e.SetFrameState(e.openState())
-	default:
-		e.SetFrameState(obj.FrameState{})
-	}
-}
-
 func (e *emitter) prologue() {
 	e.push(e.pushed...)
 	if e.frame.Linked {
@@ -104,13 +91,20 @@ func (e *emitter) leave(b ssa.Block) {
 			e.exit = e.NewLabel()
 			e.bind(e.exit)
 		}
+	}
+	e.epilogue(b, e.frame.ParamBytes)
+	e.Word(wordRET)
+}
+
+// epilogue takes down the frame, if block b has one, and pops further bytes.
+func (e *emitter) epilogue(b ssa.Block, bytes int32) {
+	if e.alloc.HasFrame(b) {
 		e.addImm(sp, sp, e.reserved())
 		e.pop(e.pushed...)
 	}
 	e.SetFrameState(obj.FrameState{})
-	e.addImm(sp, sp, int64(e.frame.ParamBytes))
-	e.SetFrameState(obj.FrameState{Depth: -e.frame.ParamBytes})
-	e.Word(wordRET)
+	e.addImm(sp, sp, int64(bytes))
+	e.SetFrameState(obj.FrameState{Depth: -bytes})
 }
 
 // callTrap calls a trap's stub. A leaf first keeps the address that the call
@@ -134,16 +128,4 @@ func (a *assembler) link() {
 	a.push(fp, lr)
 	a.addImm(fp, sp, 0)
 	a.SetFrameState(obj.FrameState{Kind: obj.Linked})
-}
-
-func (e *emitter) call(in *ssa.Inst) {
-	if symbol, ok := e.f.Symbol(in.Args[0]); ok {
-		e.callSymbol(symbol)
-	} else {
-		e.callRegister(e.reg(0))
-	}
-	e.flags = flagState{}
-	if len(in.Args) > len(registers.Args[0]) {
-		e.addImm(sp, sp, -int64(registers.StackArgs(e.f, in)))
-	}
 }

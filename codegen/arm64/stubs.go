@@ -18,6 +18,7 @@ var stubs = map[string]func(*assembler){
 	"runtime.exitThread":   (*assembler).exitThread,
 	"runtime.signalReturn": (*assembler).signalReturn,
 	"runtime.Protect":      (*assembler).protect,
+	"runtime.Throw":        (*assembler).throw,
 	"runtime.unwind":       (*assembler).unwind,
 	"runtime.Move":         (*assembler).moveBytes,
 	"runtime.Fill":         (*assembler).fillBytes,

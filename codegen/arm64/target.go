@@ -95,7 +95,11 @@ type backend struct {
 	ops ssa.OpTable
 }
 
-func (t *target) NewBackend() codegen.Backend { return &backend{ops: t.ops} }
+func (t *target) NewBackend() codegen.Backend {
+	b := &backend{ops: t.ops}
+	b.bindControl()
+	return b
+}
 
 func (b *backend) Select(f *ssa.Func) { b.Run(f, b.ops, b.lower) }
 

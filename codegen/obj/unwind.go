@@ -5,6 +5,21 @@ package obj
 type Unwind struct {
 	Steps []Step // in address order
 	Saves []Save
+
+	// Calls are those that have a landing or roots, in address order.
+	Calls []Call
+	// Roots are words of the frame, numbered upwards from RootBase, which counts from
+	// the frame pointer. The first DenseRoots hold references during every call that
+	// may collect.
+	RootBase   int32
+	DenseRoots uint32
+}
+
+// Call says what a call's frame holds for the unwinder and the collector.
+type Call struct {
+	Return  uint32   // the offset after the instruction
+	Landing uint32   // where an exception arrives, or 0 to leave it to the caller
+	Roots   []uint32 // besides the dense ones
 }
 
 // Step gives the state of the code from Offset on.

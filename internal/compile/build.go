@@ -114,11 +114,10 @@ func (b *build) link(ctx context.Context, settings image.Settings, roots ...stri
 	codeMap := &obj.Symbol{Name: abi.CodeMapSymbol, Section: obj.ReadOnly} // filled in once it is known what stays
 	b.define(encoded, codeMap)
 
-	reached, err := b.reach(ctx, append(roots, image.EntrySymbol, codeMap.Name))
+	symbols, err := b.keep(ctx, append(roots, image.EntrySymbol, codeMap.Name))
 	if err != nil {
 		return nil, err
 	}
-	symbols := slices.DeleteFunc(b.symbols, func(s *obj.Symbol) bool { return !reached[s.Name] })
 	*codeMap = *image.CodeMap(b.tools.target.Machine(), symbols, b.places, b.cfg.Strip)
 
 	exe, err := elf.Link(b.object(symbols), image.EntrySymbol, abi.FixedMemoryBase)

@@ -139,11 +139,10 @@ func (o *objectBuild) encode(ctx context.Context) ([]byte, error) {
 	}
 	o.define(encoded, o.libraryInfo(), image.Messages())
 
-	reached, err := o.reach(ctx, o.globals)
+	symbols, err := o.keep(ctx, o.globals)
 	if err != nil {
 		return nil, err
 	}
-	symbols := slices.DeleteFunc(o.symbols, func(s *obj.Symbol) bool { return !reached[s.Name] })
 	for _, s := range symbols {
 		if err = checkShareable(s); err != nil {
 			return nil, &InternalError{Pass: "link", Cause: err}

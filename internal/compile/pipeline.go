@@ -53,6 +53,8 @@ var passes = []pass{
 	{"move", 2, []string{codeMotion}, optimise((*opt.Optimizer).MoveCode)},
 	// Nothing may merge the copies again before they are folded into addresses.
 	{"offsets", 2, nil, optimise((*opt.Optimizer).RepeatOffsets)},
+	// Selection derives addresses from references, which must not outlive a safepoint.
+	{"roots", 0, nil, optimise((*opt.Optimizer).PlaceRoots)},
 	{"select", 0, nil, func(p *pipeline) { p.backend.Select(p.fn) }},
 	// Selection makes constants and parts of addresses, again for each use.
 	{"machine-move", 2, []string{machineSSA, codeMotion}, optimise((*opt.Optimizer).MoveCode)},

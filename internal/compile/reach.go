@@ -3,11 +3,29 @@ package compile
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/ingot-wasm/ingot/codegen/obj"
+	"github.com/ingot-wasm/ingot/runtime/abi"
 	"github.com/ingot-wasm/ingot/runtime/image"
 	"github.com/ingot-wasm/ingot/ssa/fromgo"
 )
+
+// keep returns the symbols that the roots reach, in order. If that includes the
+// table of frames, it describes the rest.
+func (b *build) keep(ctx context.Context, roots []string) ([]*obj.Symbol, error) {
+	frames := &obj.Symbol{Name: abi.FrameTableSymbol, Section: obj.ReadOnly}
+	b.define(frames)
+	reached, err := b.reach(ctx, roots)
+	if err != nil {
+		return nil, err
+	}
+	symbols := slices.DeleteFunc(b.symbols, func(s *obj.Symbol) bool { return !reached[s.Name] })
+	if reached[frames.Name] {
+		*frames = *image.FrameTable(symbols)
+	}
+	return symbols, nil
+}
 
 // reach returns the names that the roots refer to, directly or not. Those that
 // the guest does not define it takes from the runtime, a wave at a time, so an

@@ -44,7 +44,7 @@ func NewLayout(m *wasm.Module) *Layout {
 		next++ // for entries
 		for r := wasm.NewReader(m.Funcs[i].Body); r.Next(&in); {
 			if n := Width(&in); n > 0 {
-				l.points = append(l.points, point{next, in.Offset, in.Op == wasm.OpCallIndirect})
+				l.points = append(l.points, point{next, in.Offset, in.Op == wasm.OpCallIndirect || in.Op == wasm.OpReturnCallIndirect})
 				next += n
 			}
 		}
@@ -60,9 +60,9 @@ func Width(in *wasm.Instr) int {
 		return 2
 	case wasm.OpBrTable:
 		return len(in.Labels)
-	case wasm.OpCall:
+	case wasm.OpCall, wasm.OpReturnCall, wasm.OpCallRef, wasm.OpReturnCallRef:
 		return 1
-	case wasm.OpCallIndirect:
+	case wasm.OpCallIndirect, wasm.OpReturnCallIndirect:
 		return indirectCounters
 	}
 	return 0

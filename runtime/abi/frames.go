@@ -10,7 +10,7 @@ type FrameTable struct {
 }
 
 // FrameEntry describes the call that returns to Address. The calls after it, up to
-// the next entry, are in the same function and have neither a landing nor roots.
+// the next entry, share its record but for the listed roots, and have no landing.
 type FrameEntry struct {
 	Address int32  // relative to this field's address
 	Landing int32  // where a throw continues, relative to Address; 0 if in the caller
@@ -19,16 +19,19 @@ type FrameEntry struct {
 
 // FrameRecord describes a frame during a call. Offsets are from the frame pointer.
 type FrameRecord struct {
-	// Saved has a bit for each callee-saved register that the frame holds, numbered
-	// as instructions encode it. The lowest is at FirstSave, and the others follow
-	// at intervals of SaveStep.
-	Saved               uint32
-	FirstSave, SaveStep int16
-	// Roots are 32-bit slots, numbered upwards from RootBase. The first DenseRoots
-	// of them hold references, and so do those whose ListedRoots numbers follow the
-	// record, in 32 bits each.
+	// Saves counts the FrameSaves that follow the record.
+	Saves uint32
+	// Roots are words of the frame, numbered upwards from RootBase. The first
+	// DenseRoots of them hold references, and so do those whose ListedRoots numbers
+	// follow the saves, in 32 bits each.
 	RootBase                int32
 	DenseRoots, ListedRoots uint32
+}
+
+// FrameSave is where a frame holds one of its caller's registers.
+type FrameSave struct {
+	Register uint16 // as instructions encode it
+	Offset   int16
 }
 
 // FrameCache remembers where return addresses are in the table. Zero is empty.
@@ -36,7 +39,8 @@ type FrameCache struct {
 	Lines [128]FrameCacheLine
 }
 
-// FrameCacheLine holds the Landing and Record of one return address.
+// FrameCacheLine holds what the table says of one return address. The low bit of
+// Record is set if its listed roots apply.
 type FrameCacheLine struct {
 	ReturnAddress uintptr
 	Landing       int32

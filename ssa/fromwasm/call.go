@@ -63,13 +63,28 @@ func (t *Translator) returnFromGuest(results int) {
 }
 
 // callGuest calls code with arguments from the stack, and pushes its results.
-func (t *Translator) callGuest(code, instance ssa.Value, sig *signature, writes ssa.Heap) {
+func (t *Translator) callGuest(code, instance ssa.Value, sig *signature, callee summary) {
 	t.args = t.args[:0]
 	if t.unit.passesInstance() {
 		t.args = append(t.args, instance)
 	}
 	t.args = t.sendCarried(append(t.args, t.popN(len(sig.params))...))
-	t.stack = append(t.stack, t.receiveCarried(t.b.Call(code, writes, t.withCarried(sig.results), t.args...))...)
+	if t.inTailPosition() {
+		t.b.TailCall(code, t.args...)
+		return
+	}
+	t.stack = append(t.stack, t.receiveCarried(t.b.Call(code, callee.writes, t.withCarried(sig.results), t.args...))...)
+	t.afterCall(callee.may)
+}
+
+// afterCall directly follows a call, to allow for what the callee may do.
+func (t *Translator) afterCall(may behaviour) {
+	if may&mayCollect != 0 {
+		t.b.MarkSafepoint()
+	}
+	if may&mayThrow != 0 {
+		t.catchFromCall()
+	}
 }
 
 // callReference calls through an abi.FuncRef that is known to be of the right type.
@@ -79,7 +94,7 @@ func (t *Translator) callReference(ref ssa.Value, sig *signature) {
 	if t.unit.passesInstance() {
 		instance = t.settledField(object, abi.FuncRefContext)
 	}
-	t.callGuest(t.settledField(object, abi.FuncRefCode), instance, sig, ssa.HeapAll)
+	t.callGuest(t.settledField(object, abi.FuncRefCode), instance, sig, unknownCallee)
 }
 
 // callFunction makes a real call.
@@ -87,12 +102,14 @@ func (t *Translator) callFunction(index uint32) {
 	callee, sig := &t.unit.nodes[index], t.signatureOf(index)
 	switch {
 	case callee.host != "":
-		t.args = append(append(t.args[:0], t.hostContext(index)), t.popN(len(sig.params))...)
-		t.stack = append(t.stack, t.b.Call(t.f.Addr(callee.host), callee.writes, sig.results, t.args...)...)
+		t.callHost(index)
+		t.afterCall(callee.may)
 	case t.module.Funcs[index].Imported:
 		t.callReference(t.funcRef(index), sig)
+	case t.restarts(index):
+		t.jump(t.restart.label)
 	default:
-		t.callGuest(t.f.Addr(callee.symbol), t.instance, sig, callee.writes)
+		t.callGuest(t.f.Addr(callee.symbol), t.instance, sig, callee.summary)
 	}
 }
 
@@ -104,94 +121,36 @@ func (t *Translator) site(in *wasm.Instr) *site {
 	return &t.body.sites[0]
 }
 
-func (t *Translator) call(in *wasm.Instr) {
-	if t.body.resumes {
-		t.hintUnresumable(in.Index)
+func (t *Translator) callInstruction(in *wasm.Instr) {
+	switch in.Op.Info().Imm {
+	case wasm.ImmIndirect:
+		t.callIndirect(in)
+	case wasm.ImmType:
+		t.callRef(in)
+	default:
+		t.call(in)
 	}
-	if t.site(in).inline {
-		t.inline(in.Index)
+}
+
+func (t *Translator) call(in *wasm.Instr) {
+	call := t.site(in)
+	if t.body.resumes {
+		t.hintUnresumable(call.target)
+	}
+	if call.inline {
+		t.inline(call.target)
 		return
 	}
-	t.callFunction(in.Index)
+	t.callFunction(call.target)
 	// A trap makes the path cold. A callee with a loop may be where the time goes.
-	if callee := &t.unit.nodes[in.Index]; !callee.returns && !callee.hasLoop {
+	if callee := &t.unit.nodes[call.target]; !callee.returns && !callee.hasLoop && t.b.Current() != 0 {
 		t.trap(abi.TrapUnreachable)
 	}
 }
 
 // inline goes on to read a function's body in place of a call.
 func (t *Translator) inline(index uint32) {
+	tail := t.inTailPosition()
 	t.callers = append(t.callers, t.body)
-	t.enter(index)
-}
-
-func (t *Translator) callIndirect(in *wasm.Instr) {
-	index, sig, want := t.pop(), &t.unit.signatures[in.Index], t.unit.typeIDs[in.Index]
-	if t.unit.tables[in.Index2].static != nil {
-		t.callStatic(in, index)
-		return
-	}
-	ref := t.b.Load(ssa.OpLoad, ssa.I64, t.tableElement(in.Index2, index, abi.TrapUndefinedElement))
-	t.trapIf(ssa.Eq, ref, t.i64(0), abi.TrapUninitializedElement)
-	found := t.settledField(ssa.Mem{Base: ref, Access: ssa.Checked}, abi.FuncRefTypeID)
-	t.trapIf(ssa.Ne, found, t.i64(int64(want)), abi.TrapCallType)
-	t.callReference(ref, sig)
-}
-
-func (t *Translator) callStatic(in *wasm.Instr, index ssa.Value) {
-	direct := t.promotion(in)
-	if k, known := t.unsigned(index); known {
-		t.callStaticEntry(t.unit.tables[in.Index2].static, k, t.unit.typeIDs[in.Index], direct)
-	} else if direct != nil && len(t.unit.nodes[t.site(in).target].sites) > 1 {
-		t.callGuessed(in, index, direct)
-	} else {
-		t.callThroughStatic(in, index, direct)
-	}
-}
-
-// callThroughStatic checks an entry of a static table, and calls it. The entries
-// of the wanted type are those of the site's group.
-func (t *Translator) callThroughStatic(in *wasm.Instr, index ssa.Value, direct *site) {
-	table, group := t.unit.tables[in.Index2].static, t.site(in).target
-	sig, want := &t.unit.signatures[in.Index], t.unit.typeIDs[in.Index]
-	t.trapIf(ssa.GeU, index, t.i32(int64(len(table.entries))), abi.TrapUndefinedElement)
-	entry := t.b.Binary(ssa.OpAdd, t.f.Addr(table.symbol), t.b.Binary(ssa.OpShl, t.widen(index), t.i64(staticEntryShift)))
-	found := t.word(entry, staticEntryTypeID)
-	if group == noNode {
-		t.trapIf(ssa.Eq, found, t.i32(0), abi.TrapUninitializedElement)
-		t.trap(abi.TrapCallType)
-		return
-	}
-	if mismatch := t.b.Cmp(ssa.Ne, found, t.i32(int64(want))); table.hasNull {
-		t.trapIfEither(mismatch, ssa.Eq, found, t.i32(0), abi.TrapUninitializedElement, abi.TrapCallType)
-	} else {
-		t.b.TrapIf(mismatch, uint32(abi.TrapCallType))
-	}
-	targets := &t.unit.nodes[group]
-	if len(targets.sites) == 1 {
-		t.callKnown(targets.sites[0].target, direct)
-		return
-	}
-	t.callGuest(t.staticCode(entry), t.instance, sig, targets.writes)
-}
-
-func (t *Translator) staticCode(entry ssa.Value) ssa.Value {
-	field := ssa.Mem{Base: entry, Offset: staticEntryCode, Size: 4, Access: ssa.Checked}
-	if t.unit.options.Library == nil {
-		return t.b.Load(ssa.OpLoad, ssa.I64, field)
-	}
-	return t.b.Binary(ssa.OpAdd, t.addressOf(field), t.b.Load(ssa.OpLoadS, ssa.I64, field))
-}
-
-func (t *Translator) callStaticEntry(table *staticTable, index int64, want uint32, direct *site) {
-	switch {
-	case index >= int64(len(table.entries)):
-		t.trap(abi.TrapUndefinedElement)
-	case table.entries[index] == noNode:
-		t.trap(abi.TrapUninitializedElement)
-	case t.unit.funcTypeID(table.entries[index]) != want:
-		t.trap(abi.TrapCallType)
-	default:
-		t.callKnown(table.entries[index], direct)
-	}
+	t.enter(index, tail)
 }

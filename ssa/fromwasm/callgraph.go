@@ -13,12 +13,12 @@ type node struct {
 	host       string // the symbol that implements an import
 	exportName string
 
-	size    int32     // in instructions, with those of inlined calls
-	callers int32     // how many reachable sites name it
-	writes  ssa.Heap  // with all that it calls
-	may     behaviour // likewise
+	size    int32 // in instructions, with those of inlined calls
+	callers int32 // how many reachable sites name it
+	summary       // with all that it calls
 
 	hasLoop    bool
+	tailCalls  bool
 	returns    bool // false only if it certainly does not
 	dispatches bool // it opens with a br_table on its first parameter
 	escapes    bool // a reference can point to it
@@ -27,6 +27,15 @@ type node struct {
 	planned    bool // which of its calls are inlined is decided
 	leaf       bool // no call is left in it, but for rare ones
 }
+
+// summary is what a caller must allow for.
+type summary struct {
+	writes ssa.Heap
+	may    behaviour
+}
+
+// unknownCallee is the summary of a function that may be another module's.
+var unknownCallee = summary{ssa.HeapAll, mayAnything}
 
 // behaviour is a set of things that can happen during a call.
 type behaviour uint8
@@ -40,9 +49,10 @@ const (
 // site is a call instruction. An indirect one may have two: see promoteCalls.
 type site struct {
 	offset uint32
-	// target is a node. Until planTables, that of an indirect call is its type.
+	// target is a node. Until planTables, an indirect call has none.
 	target       uint32
-	table        uint32
+	typ          uint32 // of an indirect call
+	table        uint32 // likewise, or noTable for a call by reference
 	slot         uint32 // in the table, if it is constant or guessed
 	constantSlot bool
 	heat         heat
@@ -56,30 +66,47 @@ type site struct {
 // noNode is the target of an indirect call that no group describes.
 const noNode = ^uint32(0)
 
+const noTable = ^uint32(0)
+
 // markEscapes finds the functions that need an abi.FuncRef.
 func (u *Unit) markEscapes(uses *usage) {
 	m := u.module
-	escape := func(value constant) {
-		if value.kind == funcConstant {
-			u.nodes[value.index].escapes = true
-		}
-	}
 	for _, index := range uses.referenced {
 		u.nodes[index].escapes = true
 	}
-	for i := range u.globals {
-		escape(u.globals[i].initial)
+	for i := range m.Globals {
+		if !m.Globals[i].Imported {
+			u.escapeFrom(m.Globals[i].Init)
+		}
+	}
+	for i := range m.Tables {
+		if init := m.Tables[i].Init; len(init.Code) > 0 && u.tables[i].dynamic {
+			u.escapeFrom(init)
+		}
 	}
 	for i := range m.Elems {
 		if elem := &m.Elems[i]; u.needsReferences(i) {
-			for j := range elem.Len() {
-				escape(u.element(elem, j))
+			for _, index := range elem.Funcs {
+				u.nodes[index].escapes = true
+			}
+			for _, e := range elem.Exprs {
+				u.escapeFrom(e)
 			}
 		}
 	}
 	for _, export := range m.Exports {
 		if export.Kind == wasm.KindFunc && !u.options.Command {
 			u.nodes[export.Index].escapes = true
+		}
+	}
+}
+
+// escapeFrom marks the functions that a constant expression refers to.
+func (u *Unit) escapeFrom(e wasm.Expr) {
+	var in wasm.Instr
+	for r := wasm.NewReader(e); r.Next(&in); {
+		if in.Op == wasm.OpRefFunc {
+			u.nodes[in.Index].escapes = true
 		}
 	}
 }
@@ -98,7 +125,7 @@ func (u *Unit) reachableNodes() []uint32 {
 		roots = append(roots, u.module.Start)
 	}
 	if u.options.Command {
-		roots = append(roots, u.commandEntry())
+		roots = append(roots, u.commandEntries()...)
 	}
 	for i := range u.nodes {
 		if u.nodes[i].escapes {
@@ -145,9 +172,9 @@ func (u *Unit) reachableNodes() []uint32 {
 	return order
 }
 
-// summariseWrites adds to each node what its callees write. A summary widens at
-// most twice, from nothing to one class to all, so the work is linear.
-func (u *Unit) summariseWrites(order []uint32) {
+// summarise adds to each node what its callees do. A summary widens only a few
+// times, so the work is linear.
+func (u *Unit) summarise(order []uint32) {
 	// The callers of node i end up in callers[first[i]:first[i+1]].
 	first := make([]int32, len(u.nodes)+1)
 	var total int32
@@ -170,11 +197,11 @@ func (u *Unit) summariseWrites(order []uint32) {
 	for len(work) > 0 {
 		callee := work[len(work)-1]
 		work = work[:len(work)-1]
-		writes := u.nodes[callee].writes
+		does := u.nodes[callee].summary
 		for _, caller := range callers[first[callee]:first[callee+1]] {
 			n := &u.nodes[caller]
-			if joined := joinHeaps(n.writes, writes); joined != n.writes {
-				n.writes = joined
+			if joined := (summary{joinHeaps(n.writes, does.writes), n.may | does.may}); joined != n.summary {
+				n.summary = joined
 				work = append(work, caller)
 			}
 		}

@@ -6,7 +6,8 @@ import (
 	"github.com/ingot-wasm/ingot/wasm"
 )
 
-// frame is an open block, loop, if or else, or with OpCall a function's body.
+// frame is an open block, loop, if, else or try, or with OpCall a function's body.
+// With OpReturnCall it surrounds a tail call.
 type frame struct {
 	params, results []ssa.Type
 	// height is that of the stack beneath the frame's values. The first arm of an
@@ -18,7 +19,10 @@ type frame struct {
 	// arm, if that can run.
 	test, otherwise ssa.Block
 	dispatch        dispatch
-	op              wasm.Opcode
+	try             *try
+	// handler is the index of the frame whose try takes what is thrown inside this one, or 0.
+	handler int
+	op      wasm.Opcode
 }
 
 // The probabilities that hints give to an edge.
@@ -29,7 +33,7 @@ const (
 )
 
 func (t *Translator) open(in *wasm.Instr) *frame {
-	t.frames = append(t.frames, frame{op: in.Op})
+	t.frames = append(t.frames, frame{op: in.Op, handler: t.handler()})
 	fr := t.frameAt(0)
 	if in.Block.HasIndex {
 		sig := &t.unit.signatures[in.Block.Index]
@@ -135,6 +139,9 @@ func (t *Translator) orElse() {
 
 func (t *Translator) end() {
 	fr := t.frameAt(0)
+	if fr.try != nil {
+		t.closeTry(fr, t.frameAt(1).handler)
+	}
 	if fr.op == wasm.OpIf {
 		if fr.label == 0 && len(fr.results) == 0 {
 			fr.label = fr.otherwise // an empty arm needs no block of its own
@@ -189,6 +196,17 @@ func (t *Translator) brOn(cond ssa.Value, depth uint32) {
 	t.b.Branch(cond, target, next)
 	t.passValues(target)
 	t.b.Continue(next)
+}
+
+func (t *Translator) brOnNull(depth uint32) {
+	ref := t.pop()
+	t.brOn(t.isZero(ref), depth)
+	t.push(ref)
+}
+
+func (t *Translator) brOnNonNull(depth uint32) {
+	t.brOn(t.isZero(t.isZero(t.top(1)[0])), depth)
+	t.pop()
 }
 
 func (t *Translator) brTable(in *wasm.Instr) {

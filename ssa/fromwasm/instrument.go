@@ -30,7 +30,7 @@ const (
 	counterHeap  = privateHeap
 )
 
-// planInstrumentation must precede summariseWrites.
+// planInstrumentation must precede summarise.
 func (u *Unit) planInstrumentation() {
 	plan := u.options.Instrument
 	if plan == nil {
@@ -72,10 +72,10 @@ func (t *Translator) count(in *wasm.Instr) {
 	}
 	counter := t.counterAddress(t.unit.options.Instrument.Layout.At(t.body.index, in.Offset))
 	switch in.Op {
-	case wasm.OpCall:
+	case wasm.OpCall, wasm.OpReturnCall, wasm.OpCallRef, wasm.OpReturnCallRef:
 		t.increment(counter)
-	case wasm.OpCallIndirect:
-		t.callRuntime("runtime.CountTarget", counterHeap, counter, t.widen(t.top(1)[0]))
+	case wasm.OpCallIndirect, wasm.OpReturnCallIndirect:
+		t.callRuntime("runtime.CountTarget", counterHeap, counter, t.widen(t.narrowIndex(t.top(1)[0])))
 	default:
 		operand, last := t.top(1)[0], t.i32(int64(width-1))
 		way := t.b.Select(t.b.Cmp(ssa.LtU, operand, last), operand, last)

@@ -71,8 +71,8 @@ func (t *Translator) declareLocals(fn *wasm.Func) {
 	for _, run := range fn.Locals {
 		typ := t.unit.typeOf(run.Type)
 		for range run.Count {
-			// A variable is zero only at the entry of the outermost function.
-			if variable := t.declareLocal(typ); len(t.callers) > 0 {
+			// A variable is zero only at the entry of the outermost function, the first time.
+			if variable := t.declareLocal(typ); len(t.callers) > 0 || t.restart.label != 0 {
 				t.b.Set(variable, t.f.Const(typ, 0))
 			}
 		}

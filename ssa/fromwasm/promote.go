@@ -49,7 +49,7 @@ func (u *Unit) promote(caller uint32, call site) (direct site, ok bool) {
 			return site{}, false
 		}
 	}
-	if slot >= uint64(len(entries)) || entries[slot] == noNode || u.funcTypeID(entries[slot]) != u.funcTypeID(members[0].target) {
+	if slot >= uint64(len(entries)) || entries[slot] == noNode || !u.isSubtype(u.funcTypeID(entries[slot]), call.typ) {
 		return site{}, false
 	}
 	direct.slot, direct.target = uint32(slot), entries[slot]
@@ -102,14 +102,20 @@ func (t *Translator) callGuessed(in *wasm.Instr, index ssa.Value, direct *site) 
 	t.b.Continue(miss)
 	t.stack = append(t.stack, t.top(len(sig.params))...)
 	t.callThroughStatic(in, index, nil)
-	t.jump(t.label(&join))
-	t.popN(len(sig.results))
+	if t.b.Current() != 0 {
+		t.jump(t.label(&join))
+	}
+	t.stack = t.stack[:join.height+len(sig.params)]
 
 	t.b.SetBlock(hit)
 	if t.callKnown(direct.target, direct); direct.inline {
 		t.frameAt(0).label = join.label
 		return
 	}
-	t.jump(join.label)
-	t.arrive(&join)
+	if t.b.Current() != 0 {
+		t.jump(t.label(&join))
+	}
+	if join.label != 0 {
+		t.arrive(&join)
+	}
 }

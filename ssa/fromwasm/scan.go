@@ -147,6 +147,17 @@ func (s *scanner) function(fn *wasm.Func, n *node) {
 			lastConstant = uint32(in.Bits)
 		case wasm.OpBlock:
 			s.open = append(s.open, in.Op)
+		case wasm.OpTry, wasm.OpTryTable:
+			for i := 0; in.Op == wasm.OpTryTable && i < len(in.Catches); i++ {
+				n.returns = n.returns || int(in.Catches[i].Label) == len(s.open)
+				size++
+			}
+			s.open, s.exceptions, opening = append(s.open, in.Op), true, false
+		case wasm.OpDelegate:
+			s.open = s.open[:len(s.open)-1]
+		case wasm.OpThrow, wasm.OpThrowRef, wasm.OpRethrow:
+			n.summary, s.exceptions = unknownCallee, true
+			size += throwSize
 		case wasm.OpIf:
 			s.open, opening = append(s.open, in.Op), false
 		case wasm.OpLoop:
@@ -155,7 +166,7 @@ func (s *scanner) function(fn *wasm.Func, n *node) {
 		case wasm.OpEnd:
 			last := len(s.open) - 1
 			if last < 0 {
-				n.returns = n.returns || previous != wasm.OpUnreachable
+				n.returns = n.returns || !endsAbruptly(previous)
 				break
 			}
 			if s.open[last] == wasm.OpLoop {
@@ -164,7 +175,7 @@ func (s *scanner) function(fn *wasm.Func, n *node) {
 			s.open = s.open[:last]
 		case wasm.OpReturn:
 			n.returns = true
-		case wasm.OpBr, wasm.OpBrIf:
+		case wasm.OpBr, wasm.OpBrIf, wasm.OpBrOnNull, wasm.OpBrOnNonNull:
 			n.returns, opening = n.returns || int(in.Index) == len(s.open), false
 		case wasm.OpBrTable:
 			if opening && previous == wasm.OpLocalGet && previousIndex == 0 && in.Labels[0] == 0 && slices.IsSorted(in.Labels) &&
@@ -177,13 +188,27 @@ func (s *scanner) function(fn *wasm.Func, n *node) {
 			}
 			n.returns, opening = n.returns || slices.Contains(in.Labels, uint32(len(s.open))), false
 			size += int32(len(in.Labels) / 4)
-		case wasm.OpCall, wasm.OpCallIndirect:
-			s.sites = append(s.sites, site{
-				offset: in.Offset, target: in.Index, table: in.Index2, slot: lastConstant, constantSlot: previous == wasm.OpI32Const,
-				indirect: in.Op == wasm.OpCallIndirect, inLoop: loops > 0,
+		case wasm.OpReturnCall, wasm.OpReturnCallIndirect, wasm.OpReturnCallRef:
+			n.returns, n.tailCalls = true, true
+			fallthrough
+		case wasm.OpCall, wasm.OpCallIndirect, wasm.OpCallRef:
+			call := site{
+				offset: in.Offset, target: in.Index, inLoop: loops > 0,
 				unresumable: n.dispatches && len(s.open) > 0 && s.open[len(s.open)-1] == wasm.OpIf,
-			})
-			opening = false
+			}
+			switch form := in.Op.Info().Imm; {
+			case form == wasm.ImmIndirect:
+				call.indirect, call.typ, call.table = true, in.Index, in.Index2
+				call.slot, call.constantSlot = lastConstant, previous == wasm.OpI32Const
+			case form == wasm.ImmType && previous == wasm.OpRefFunc:
+				call.target = previousIndex
+			case form == wasm.ImmType:
+				call.indirect, call.table = true, noTable
+			}
+			s.sites, opening = append(s.sites, call), false
+		case wasm.OpBrOnCast, wasm.OpBrOnCastFail:
+			n.returns, opening = n.returns || int(in.Index) == len(s.open), false
+			fallthrough
 		default:
 			if isObjectInstruction(in.Op) {
 				s.objectUse(in, n)
@@ -194,4 +219,11 @@ func (s *scanner) function(fn *wasm.Func, n *node) {
 	}
 	n.size, n.sites = size, slices.Clone(s.sites)
 	s.calls += len(s.sites)
+}
+
+// throwSize is what a throw counts as, in instructions.
+const throwSize = 12
+
+func endsAbruptly(op wasm.Opcode) bool {
+	return op == wasm.OpUnreachable || op == wasm.OpThrow || op == wasm.OpThrowRef || op == wasm.OpRethrow
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/ingot-wasm/ingot/codegen/obj"
-	"github.com/ingot-wasm/ingot/ssa"
 	"github.com/ingot-wasm/ingot/wasm"
 )
 
@@ -59,13 +58,10 @@ func (u *Unit) planTables(uses *usage) {
 			if !call.indirect {
 				continue
 			}
-			if u.tables[call.table].static == nil {
-				caller.writes = ssa.HeapAll
-			}
-			group, found := groups[groupKey{call.table, u.typeIDs[call.target]}]
-			call.target = group
-			if !found {
-				call.target = noNode
+			if call.target = noNode; call.table == noTable || u.tables[call.table].static == nil {
+				caller.summary = unknownCallee
+			} else if group, found := groups[groupKey{call.table, u.typeIDs[call.typ]}]; found {
+				call.target = group
 			}
 		}
 	}
@@ -78,9 +74,13 @@ func (u *Unit) findStaticTables(uses *usage) {
 		spare += uint64(m.Elems[i].Len())
 	}
 	for i, table := range m.Tables {
-		if size := table.Limits.Min; table.Elem == wasm.FuncRef && uses.tables[i]&tableWritten == 0 && size <= spare {
+		if size := table.Limits.Min; m.Top(table.Elem.Heap()) == wasm.HeapFunc && uses.tables[i]&tableWritten == 0 && size <= spare {
 			spare -= size
-			u.tables[i].static = &staticTable{symbol: u.numbered("table", uint32(i)), entries: slices.Repeat([]uint32{noNode}, int(size))}
+			initial := noNode
+			if len(table.Init.Code) > 0 {
+				initial = staticEntry(u.evaluate(table.Init))
+			}
+			u.tables[i].static = &staticTable{symbol: u.numbered("table", uint32(i)), entries: slices.Repeat([]uint32{initial}, int(size))}
 		}
 	}
 	for i := range m.Elems {
@@ -89,22 +89,28 @@ func (u *Unit) findStaticTables(uses *usage) {
 			continue
 		}
 		entries, offset := u.tables[elem.Table].static.entries, u.evaluate(elem.Offset).bits()
-		if offset+uint64(elem.Len()) > uint64(len(entries)) {
+		if size := uint64(len(entries)); offset > size || uint64(elem.Len()) > size-offset {
 			u.tables[elem.Table].static = nil // instantiation will trap
 			continue
 		}
 		for j := range elem.Len() {
-			entries[int(offset)+j] = noNode
-			if value := u.element(elem, j); value.kind == funcConstant {
-				entries[int(offset)+j] = value.index
-			}
+			entries[int(offset)+j] = staticEntry(u.element(elem, j))
 		}
 	}
 }
 
+// staticEntry takes a function or null, which is all that a module without
+// imported globals can put in a table of functions.
+func staticEntry(value constant) uint32 {
+	if value.kind == funcConstant {
+		return value.index
+	}
+	return noNode
+}
+
 type groupKey struct{ table, typeID uint32 }
 
-// groupEntries adds a node for each type in each static table.
+// groupEntries adds a node for each type in each static table, and for their supertypes.
 func (u *Unit) groupEntries() map[groupKey]uint32 {
 	groups := map[groupKey]uint32{}
 	lastTable := make([]uint32, len(u.module.Funcs)) // plus one: where each was last seen
@@ -119,13 +125,15 @@ func (u *Unit) groupEntries() map[groupKey]uint32 {
 				continue
 			}
 			lastTable[index] = uint32(i + 1)
-			key := groupKey{uint32(i), u.funcTypeID(index)}
-			group, found := groups[key]
-			if !found {
-				group = uint32(len(u.nodes))
-				groups[key], u.nodes = group, append(u.nodes, node{})
+			for typ, more := u.module.Funcs[index].Type, true; more; typ, more = u.module.Types[typ].Super, u.module.Types[typ].HasSuper {
+				key := groupKey{uint32(i), u.typeIDs[typ]}
+				group, found := groups[key]
+				if !found {
+					group = uint32(len(u.nodes))
+					groups[key], u.nodes = group, append(u.nodes, node{})
+				}
+				u.nodes[group].sites = append(u.nodes[group].sites, site{target: index, indirect: true})
 			}
-			u.nodes[group].sites = append(u.nodes[group].sites, site{target: index, indirect: true})
 		}
 	}
 	return groups

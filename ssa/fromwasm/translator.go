@@ -29,6 +29,9 @@ type Translator struct {
 	variables       variablePool
 	sparse          sparseLocals
 	measured        []measuredChoice
+	// restart is a loop around the function restarted, which is the one being compiled.
+	restart   frame
+	restarted uint32
 
 	in, ahead       wasm.Instr
 	args            []ssa.Value
@@ -49,7 +52,8 @@ type body struct {
 	// opening is set until the br_table by which the function resumes, if it
 	// has one, and resumes from then on.
 	opening, resumes bool
-	loop             int // the index of a loop frame whose dispatch comes next, or 0
+	tail             bool // its results are those of the function being compiled
+	loop             int  // the index of a loop frame whose dispatch comes next, or 0
 }
 
 // Translate resets f and fills it with fn, one of u.Funcs.
@@ -69,7 +73,7 @@ func (t *Translator) Translate(u *Unit, fn Function, f *ssa.Func) {
 	case initFunction:
 		t.instantiate()
 	case mainFunction:
-		t.main()
+		t.commandFunction(fn.index)
 	case libraryStart:
 		t.startLibrary()
 	case libraryExport:
@@ -89,7 +93,8 @@ func (t *Translator) guest(index uint32) {
 	if t.unit.needsStackCheck(index) {
 		t.checkStack()
 	}
-	t.enter(index)
+	t.allowRestart(index)
+	t.enter(index, true)
 	for in := &t.in; len(t.frames) > 0; {
 		if t.b.Current() == 0 {
 			t.skipUnreachable(in)
@@ -105,15 +110,15 @@ func (t *Translator) guest(index uint32) {
 }
 
 // enter starts on a function's code, with its arguments on the stack.
-func (t *Translator) enter(index uint32) {
+func (t *Translator) enter(index uint32, tail bool) {
 	fn, n := &t.module.Funcs[index], &t.unit.nodes[index]
 	t.body = body{
 		reader: wasm.NewReader(fn.Body), fn: fn, index: index, call: t.b.Pos, sites: n.sites, frame: len(t.frames),
-		firstLocal: len(t.variables.inUse), opening: t.unit.resumable && n.dispatches,
+		firstLocal: len(t.variables.inUse), opening: t.unit.resumable && n.dispatches, tail: tail,
 	}
 	t.declareLocals(fn)
 	t.countEntry()
-	t.frames = append(t.frames, frame{op: wasm.OpCall, height: len(t.stack), results: t.signatureOf(index).results})
+	t.frames = append(t.frames, frame{op: wasm.OpCall, height: len(t.stack), results: t.signatureOf(index).results, handler: t.handler()})
 }
 
 // leave follows the end of a function's code.
@@ -121,23 +126,25 @@ func (t *Translator) leave(results int) {
 	if last := len(t.callers) - 1; last >= 0 {
 		t.variables.release(t.body.firstLocal)
 		t.body, t.callers = t.callers[last], t.callers[:last]
+		t.closeReturnCall()
 	} else if t.b.Current() != 0 {
 		t.returnFromGuest(results)
 	}
 }
 
-// skipUnreachable reads up to the else or end of the innermost frame.
+// skipUnreachable reads up to the next arm or the end of the innermost frame.
 func (t *Translator) skipUnreachable(in *wasm.Instr) {
 	for depth := 0; t.body.reader.Next(in); {
 		switch in.Op {
-		case wasm.OpBlock, wasm.OpLoop, wasm.OpIf:
+		case wasm.OpBlock, wasm.OpLoop, wasm.OpIf, wasm.OpTry, wasm.OpTryTable:
 			depth++
-		case wasm.OpElse, wasm.OpEnd:
+		case wasm.OpElse, wasm.OpCatch, wasm.OpCatchAll:
 			if depth == 0 {
 				return
 			}
-			if in.Op == wasm.OpEnd {
-				depth--
+		case wasm.OpEnd, wasm.OpDelegate:
+			if depth--; depth < 0 {
+				return
 			}
 		}
 	}
@@ -166,10 +173,17 @@ func (t *Translator) instruction(in *wasm.Instr) {
 		t.brTable(in)
 	case wasm.OpReturn:
 		t.br(&t.frames[t.body.frame])
-	case wasm.OpCall:
-		t.call(in)
-	case wasm.OpCallIndirect:
-		t.callIndirect(in)
+	case wasm.OpBrOnNull:
+		t.brOnNull(in.Index)
+	case wasm.OpBrOnNonNull:
+		t.brOnNonNull(in.Index)
+	case wasm.OpCall, wasm.OpCallIndirect, wasm.OpCallRef:
+		t.callInstruction(in)
+	case wasm.OpReturnCall, wasm.OpReturnCallIndirect, wasm.OpReturnCallRef:
+		t.returnCall(in)
+	case wasm.OpTryTable, wasm.OpThrow, wasm.OpThrowRef,
+		wasm.OpTry, wasm.OpCatch, wasm.OpCatchAll, wasm.OpDelegate, wasm.OpRethrow:
+		t.exceptionInstruction(in)
 
 	case wasm.OpDrop:
 		t.pop()
@@ -205,6 +219,8 @@ func (t *Translator) instruction(in *wasm.Instr) {
 		t.push(t.wrap(t.pop()))
 	case wasm.OpI64ExtendI32U:
 		t.push(t.widen(t.pop()))
+	case wasm.OpRefAsNonNull:
+		t.b.TrapIf(t.isZero(t.top(1)[0]), uint32(abi.TrapNullReference))
 	case wasm.OpRefFunc:
 		t.push(t.funcRef(in.Index))
 

@@ -7,7 +7,6 @@ import (
 
 	"github.com/ingot-wasm/ingot/codegen/obj"
 	"github.com/ingot-wasm/ingot/internal/profile"
-	"github.com/ingot-wasm/ingot/runtime/abi"
 	"github.com/ingot-wasm/ingot/ssa"
 	"github.com/ingot-wasm/ingot/wasm"
 )
@@ -124,7 +123,7 @@ func NewUnit(m *wasm.Module, options Options) *Unit {
 	u.planKeptSegments(uses)
 	u.markEscapes(uses)
 	order := u.reachableNodes()
-	u.summariseWrites(order)
+	u.summarise(order)
 	u.planInlining(order)
 	u.listFunctions()
 	u.layOut(uses)
@@ -158,7 +157,7 @@ func (u *Unit) listFunctions() {
 	u.orderFunctions()
 	u.generate(u.InitSymbol(), initFunction, 0)
 	if u.options.Command {
-		u.generate(abi.MainSymbol, mainFunction, 0)
+		u.listCommandFunctions()
 		return
 	}
 	if u.options.Library != nil {

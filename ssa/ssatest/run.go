@@ -106,7 +106,12 @@ func (m *machine) successor(in *ssa.Inst) int {
 }
 
 func (m *machine) execute(in *ssa.Inst, params []uint64) (word, error) {
+	if in.Op.IsAtomic() {
+		return m.atomic(in)
+	}
 	switch in.Op {
+	case ssa.OpCarry, ssa.OpBorrow:
+		return m.carryOut(in), nil
 	case ssa.OpParam:
 		return word{low: params[in.Aux]}, nil
 	case ssa.OpLoad, ssa.OpLoadS, ssa.OpStore:

@@ -147,6 +147,12 @@ func copyExpression(f *ssa.Func, v ssa.Value, place func(ssa.Value), standIn fun
 	for i, arg := range f.At(v).Args {
 		f.At(copied).Args[i] = copyExpression(f, arg, place, standIn)
 	}
+	if in := f.At(copied); f.Info(in.Op).Fold != nil {
+		if folded := f.Fold(in, in.Args[0], in.Args[len(in.Args)-1]); folded != 0 {
+			f.Remove(copied)
+			return folded
+		}
+	}
 	place(copied)
 	return copied
 }

@@ -2,6 +2,7 @@ package fromwasm
 
 import (
 	"encoding/binary"
+	"math"
 
 	"github.com/ingot-wasm/ingot/wasm"
 )
@@ -18,8 +19,8 @@ type constantKind uint8
 const (
 	knownConstant    constantKind = iota // bytes
 	funcConstant                         // a reference to function index
-	globalConstant                       // the value of imported global index
-	computedConstant                     // arithmetic on imported globals
+	globalConstant                       // the value of global index, which is imported or computed
+	computedConstant                     // an object, or arithmetic on such globals
 )
 
 func (c constant) bits() uint64 { return binary.LittleEndian.Uint64(c.bytes[:]) }
@@ -43,7 +44,11 @@ func (u *Unit) evaluate(e wasm.Expr) constant {
 		case wasm.OpRefFunc:
 			stack = append(stack, constant{kind: funcConstant, index: in.Index})
 		case wasm.OpGlobalGet:
-			stack = append(stack, u.globals[in.Index].initial)
+			value := u.globals[in.Index].initial
+			if value.kind == computedConstant {
+				value = constant{kind: globalConstant, index: in.Index}
+			}
+			stack = append(stack, value)
 		default:
 			if isObjectInstruction(in.Op) {
 				return constant{kind: computedConstant}
@@ -74,6 +79,21 @@ func foldConstants(op wasm.Opcode, x, y constant) constant {
 		bits = uint64(uint32(bits))
 	}
 	return knownBits(bits)
+}
+
+// initialElement returns what fills a table before any segment is applied.
+func (u *Unit) initialElement(table *wasm.Table) constant {
+	if len(table.Init.Code) == 0 {
+		return constant{}
+	}
+	return u.evaluate(table.Init)
+}
+
+// elemOffset returns where an active segment goes, if that is known. No table
+// reaches the largest 32-bit offset, so it stands for all above.
+func (u *Unit) elemOffset(elem *wasm.Elem) (offset uint64, known bool) {
+	value := u.evaluate(elem.Offset)
+	return min(value.bits(), math.MaxUint32), value.kind == knownConstant
 }
 
 // element returns one reference of a segment.

@@ -30,14 +30,20 @@ func (s *scanner) written(in *wasm.Instr) ssa.Heap {
 		return privateHeap
 	case wasm.OpMemoryInit:
 		s.dataSegments, s.readDatas = true, append(s.readDatas, in.Index)
-		return memoryHeap
+		return s.unit.memoryHeap(in.Index2)
 	case wasm.OpMemoryCopy, wasm.OpMemoryFill:
-		return memoryHeap
+		return s.unit.memoryHeap(in.Index)
 	case wasm.OpMemoryGrow:
-		return s.unit.growHeap()
+		return s.unit.growHeap(in.Index)
+	case wasm.OpMemorySize:
+		if s.unit.module.Memories[in.Index].Limits.Shared {
+			return s.unit.sizeHeap(in.Index) // as any atomic load does
+		}
+	case wasm.OpAtomicFence:
+		return ssa.HeapAll
 	}
-	if form := operations[in.Op].form; form == formStore || form == formStoreLane {
-		return memoryHeap
+	if form := operations[in.Op].form; form == formStore || form == formStoreLane || in.Op.Info().Atomic != wasm.NotAtomic {
+		return s.unit.memoryHeap(in.Index)
 	}
 	return ssa.HeapNone
 }

@@ -58,7 +58,8 @@ func (t *Translator) globalGet(index uint32) ssa.Value {
 		return t.f.Const(typ, int64(info.initial.bits()))
 	}
 	cell := t.globalCell(index)
-	if !t.instantiating {
+	// A collection changes a Ref in its cell.
+	if !t.instantiating && typ != ssa.Ref {
 		cell.Heap = ssa.HeapNone
 	}
 	return t.b.Load(ssa.OpLoad, typ, cell)

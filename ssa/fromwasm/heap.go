@@ -7,10 +7,10 @@ import (
 	"github.com/ingot-wasm/ingot/wasm"
 )
 
-// The heap classes. Imports of one type share a class, because one object can
-// be imported twice.
+// The heap classes. Imports whose types could match share a class, because one
+// object can be imported twice.
 const (
-	memoryHeap     = ssa.FirstHeap + iota // the bytes of the memory
+	memoryHeap     = ssa.FirstHeap + iota // the bytes of memory 0
 	memorySizeHeap                        // apart, so that a store does not hide the size
 	// privateHeap holds the flags of dropped segments, an adapter's cells, and
 	// whatever is written only while instantiating.
@@ -20,13 +20,59 @@ const (
 	firstOwnHeap           = firstImportedTableHeap + ssa.Heap(len(wasm.ValTypes))
 )
 
+// The other memories have two classes each, for the bytes and the size.
+const (
+	sharedMemoryHeap = firstOwnHeap + maxOwnHeaps + 2*iota
+	importedMemoryHeap
+	importedMemory64Heap
+	firstOwnMemoryHeap
+	// firstObjectHeap is the first class that is left for the fields of objects.
+	firstObjectHeap = firstOwnMemoryHeap + 2*wasm.MaxMemories
+)
+
 // maxOwnHeaps bounds the tables that passes index by class. Further globals and
 // tables share classes, which is safe.
 const maxOwnHeaps = 256
 
+// memoryHeap covers a memory's bytes.
+func (u *Unit) memoryHeap(index uint32) ssa.Heap {
+	classOf := func(index uint32) ssa.Heap {
+		switch memory := &u.module.Memories[index]; {
+		case memory.Limits.Shared:
+			return sharedMemoryHeap
+		case memory.Imported && memory.Limits.Is64:
+			return importedMemory64Heap
+		case memory.Imported:
+			return importedMemoryHeap
+		}
+		return firstOwnMemoryHeap + 2*ssa.Heap(index)
+	}
+	if index == 0 || classOf(index) == classOf(0) {
+		return memoryHeap
+	}
+	return classOf(index)
+}
+
+// sizeHeap covers a memory's size and base. Another thread's growth becomes
+// visible as its stores do, so for a shared memory that is the class of the bytes.
+func (u *Unit) sizeHeap(index uint32) ssa.Heap {
+	if u.module.Memories[index].Limits.Shared {
+		return u.memoryHeap(index)
+	}
+	return u.memoryHeap(index) + memorySizeHeap - memoryHeap
+}
+
+// growHeap is what memory.grow writes. No access may cross a move of the memory.
+func (u *Unit) growHeap(index uint32) ssa.Heap {
+	if u.protectionOf(index) == movable {
+		return ssa.HeapAll
+	}
+	return u.sizeHeap(index)
+}
+
 func (u *Unit) globalHeap(index uint32) ssa.Heap {
 	if global := &u.module.Globals[index]; global.Imported {
-		return firstImportedGlobalHeap + typeNumber(global.Type)
+		return firstImportedGlobalHeap + u.typeNumber(global.Type)
 	}
 	return firstOwnHeap + ssa.Heap(index%maxOwnHeaps)
 }
@@ -34,12 +80,20 @@ func (u *Unit) globalHeap(index uint32) ssa.Heap {
 // tableHeap covers a table's elements, base and size.
 func (u *Unit) tableHeap(index uint32) ssa.Heap {
 	if table := &u.module.Tables[index]; table.Imported {
-		return firstImportedTableHeap + typeNumber(table.Elem)
+		return firstImportedTableHeap + u.typeNumber(table.Elem)
 	}
 	return firstOwnHeap + ssa.Heap((uint32(len(u.module.Globals))+index)%maxOwnHeaps)
 }
 
-func typeNumber(t wasm.ValType) ssa.Heap { return ssa.Heap(slices.Index(wasm.ValTypes[:], t)) }
+// typeNumber tells references apart only by whether they are to functions.
+func (u *Unit) typeNumber(t wasm.ValType) ssa.Heap {
+	if t.IsRef() && u.module.Top(t.Heap()) == wasm.HeapFunc {
+		t = wasm.FuncRef
+	} else if t.IsRef() {
+		t = wasm.ExternRef
+	}
+	return ssa.Heap(slices.Index(wasm.ValTypes[:], t))
+}
 
 // joinHeaps returns the smallest class that covers both.
 func joinHeaps(a, b ssa.Heap) ssa.Heap {
@@ -53,4 +107,9 @@ func joinHeaps(a, b ssa.Heap) ssa.Heap {
 }
 
 // hostWrites is what a function of Options.Host may change.
-func (*Unit) hostWrites() ssa.Heap { return memoryHeap }
+func (u *Unit) hostWrites() ssa.Heap {
+	if len(u.module.Memories) > 1 {
+		return ssa.HeapAll
+	}
+	return memoryHeap
+}

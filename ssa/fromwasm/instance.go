@@ -1,8 +1,8 @@
 package fromwasm
 
 import (
-	"github.com/ingot-wasm/ingot/runtime/abi"
 	"github.com/ingot-wasm/ingot/ssa"
+	"github.com/ingot-wasm/ingot/wasm"
 )
 
 // bindInstance starts a function's access to its instance, which is at param
@@ -56,15 +56,9 @@ func (t *Translator) offsetBy(address ssa.Value, offset int64) ssa.Value {
 	return t.b.Binary(ssa.OpAdd, address, t.i64(offset))
 }
 
-func (t *Translator) memoryObject(memory uint32) ssa.Mem {
-	return t.object(t.unit.Layout.Memories[memory], t.module.Memories[memory].Imported)
-}
-
-func (t *Translator) loadMemoryBase() ssa.Value {
-	if t.unit.options.Closed {
-		return t.i64(abi.FixedMemoryBase)
-	}
-	return t.settledField(t.memoryObject(0), abi.MemoryBase)
+// tagAddress returns what tells a tag from every other.
+func (t *Translator) tagAddress(tag uint32) ssa.Value {
+	return t.addressOf(t.object(t.unit.Layout.Tags[tag], t.module.Tags[tag].Imported))
 }
 
 func (t *Translator) funcRef(index uint32) ssa.Value {
@@ -88,16 +82,10 @@ func (t *Translator) callRuntime(name string, writes ssa.Heap, args ...ssa.Value
 var onePointer = []ssa.Type{ssa.I64}
 
 // grow calls a runtime function that returns an old size or -1.
-func (t *Translator) grow(name string, writes ssa.Heap, args ...ssa.Value) ssa.Value {
-	return t.wrap(t.b.Call(t.f.Addr(name), writes, onePointer, args...)[0])
+func (t *Translator) grow(name string, limits wasm.Limits, writes ssa.Heap, args ...ssa.Value) ssa.Value {
+	return t.asAddress(limits, t.b.Call(t.f.Addr(name), writes, onePointer, args...)[0])
 }
 
 func (t *Translator) move(writes ssa.Heap, to, from, size ssa.Value) {
 	t.callRuntime("runtime.Move", writes, to, from, size)
-}
-
-// checkRange traps unless count things from start lie within limit, an I64.
-func (t *Translator) checkRange(start, count, limit ssa.Value, trap abi.Trap) {
-	end := t.b.Binary(ssa.OpAdd, t.widen(start), t.widen(count))
-	t.trapIf(ssa.GtU, end, limit, trap)
 }

@@ -3,7 +3,6 @@ package fromwasm
 import (
 	"math"
 
-	"github.com/ingot-wasm/ingot/runtime/abi"
 	"github.com/ingot-wasm/ingot/ssa"
 	"github.com/ingot-wasm/ingot/wasm"
 )
@@ -16,12 +15,7 @@ func (t *Translator) instantiate() {
 	t.startHeap()
 	for i, memory := range m.Memories {
 		if !memory.Imported {
-			var base int64
-			if u.options.Closed {
-				base = abi.FixedMemoryBase
-			}
-			t.callRuntime("runtime.MemoryCreate", ssa.HeapAll, t.inInstance(u.Layout.Memories[i]), t.i64(base),
-				t.i64(int64(memory.Limits.Min)), t.maximum(memory.Limits, wasm.MaxPages))
+			t.createMemory(uint32(i), t.inInstance(u.Layout.Memories[i]))
 		}
 	}
 	for i, table := range m.Tables {
@@ -35,11 +29,12 @@ func (t *Translator) instantiate() {
 			t.f.Addr(s.funcEntries.symbol), t.i64(int64(s.funcEntries.count)), t.instance)
 	}
 	t.initGlobals()
+	t.initTables()
 	t.initElements()
 	t.initData()
 	// The start function may be the first to call the host.
-	if u.options.Command && len(m.Memories) > 0 && u.options.HostContext != "" {
-		t.callRuntime("runtime.BindMemory", ssa.HeapAll, t.f.Addr(u.options.HostContext), t.inInstance(u.Layout.Memories[0]))
+	if u.options.Command && !u.options.Threads && len(m.Memories) > 0 && u.options.HostContext != "" {
+		t.callRuntime("runtime.BindMemory", ssa.HeapAll, t.f.Addr(u.options.HostContext), t.addressOf(t.memoryObject(u.HostMemory())))
 	}
 	if m.HasStart {
 		t.pickUpCarried()
@@ -75,14 +70,29 @@ func (t *Translator) constantExpr(e wasm.Expr) ssa.Value {
 	return t.pop()
 }
 
+// initTables fills the tables whose elements do not start out null.
+func (t *Translator) initTables() {
+	u := t.unit
+	for i := range uint32(len(t.module.Tables)) {
+		if table := &t.module.Tables[i]; u.tables[i].dynamic && u.initialElement(table).kind != knownConstant {
+			value := t.constantExpr(table.Init)
+			t.callRuntime("runtime.FillWords", u.tableHeap(i), t.tableAddress(i, t.i32(0)), value, t.tableSize(i))
+		}
+	}
+}
+
 func (t *Translator) initElements() {
 	s := &t.unit.startup
 	if s.elements.count > 0 {
 		t.callRuntime("runtime.ElementsCreate", ssa.HeapAll, t.inInstance(t.unit.private.elements), t.instance,
 			t.f.Addr(s.elements.symbol), t.i64(int64(s.elements.count)))
 	}
-	t.patchElements(s.linkedFuncs, 1)
+	t.patchElements(s.cellValues, 1)
 	t.patchElements(s.globalValues, 2)
+	for _, element := range s.allocated {
+		value := t.constantExpr(*element.expr)
+		t.b.Store(ssa.Mem{Base: t.elementAddress(t.i32(int64(element.index))), Heap: privateHeap, Access: ssa.Checked}, value)
+	}
 	flags, dropped := t.unit.private.droppedElems, 0
 	for _, r := range s.elemRuns {
 		t.dropSegments(flags, t.unit.keptElems[dropped:r.dropped])
@@ -93,14 +103,14 @@ func (t *Translator) initElements() {
 				offset = t.constantExpr(*r.offset)
 			}
 			count := t.word(record, elemEntryCount)
-			to := t.tableRange(r.table, offset, count)
-			t.move(t.unit.tableHeap(r.table), to, t.elementAddress(t.word(record, elemEntryFirst)), t.referenceBytes(count))
+			to := t.tableRange(r.target, offset, count)
+			t.move(t.unit.tableHeap(r.target), to, t.elementAddress(t.word(record, elemEntryFirst)), t.referenceBytes(count))
 		})
 	}
 	t.dropSegments(flags, t.unit.keptElems[dropped:])
 }
 
-// patchElements sets elements to what lies some loads away from an import's pointer.
+// patchElements sets elements to what lies some loads away from a place in the instance.
 func (t *Translator) patchElements(patches array, loads int) {
 	t.forEach(patches, sizeofPatch, func(record ssa.Value) {
 		value := t.b.Binary(ssa.OpAdd, t.instance, t.widen(t.word(record, patchPointer)))
@@ -117,12 +127,11 @@ func (t *Translator) initData() {
 		t.dropSegments(flags, t.unit.keptDatas[dropped:r.dropped])
 		dropped = r.dropped
 		if r.offset == nil {
-			t.callRuntime("runtime.DataInit", ssa.HeapAll, t.addressOf(t.memoryObject(0)), t.f.Addr(r.symbol), t.i64(int64(r.count)))
+			t.callRuntime("runtime.DataInit", ssa.HeapAll, t.addressOf(t.memoryObject(r.target)), t.f.Addr(r.symbol), t.i64(int64(r.count)))
 			continue
 		}
-		t.memoryBase = t.loadMemoryBase()
 		size := t.i32(int64(r.count))
-		t.move(memoryHeap, t.memoryRange(t.constantExpr(*r.offset), size), t.f.Addr(r.symbol), t.widen(size))
+		t.move(t.unit.memoryHeap(r.target), t.memoryRange(r.target, t.constantExpr(*r.offset), size), t.f.Addr(r.symbol), t.widen(size))
 	}
 	t.dropSegments(flags, t.unit.keptDatas[dropped:])
 }

@@ -1,8 +1,11 @@
 package fromwasm
 
 import (
+	"slices"
+
 	"github.com/ingot-wasm/ingot/codegen/obj"
 	"github.com/ingot-wasm/ingot/runtime/abi"
+	"github.com/ingot-wasm/ingot/wasm"
 )
 
 // Layout says where things are in an instance, by index. For an import, that is
@@ -12,8 +15,12 @@ import (
 // A function that Options.Host supplies counts as the module's own. One of its
 // own that no reference can point to has offset 0.
 type Layout struct {
-	Size                             uint32
-	Funcs, Tables, Memories, Globals []uint32
+	Size uint32
+	// The module's own memories lie end to end, and so do its own tables. A tag
+	// holds nothing: its address is its identity.
+	Funcs, Tables, Memories, Globals, Tags []uint32
+	// Heap is the offset of the instance's abi.Heap, or 0 if it has none of its own.
+	Heap uint32
 }
 
 const (
@@ -30,6 +37,7 @@ type privateLayout struct {
 	ownGlobals, funcRefs uint32
 	// droppedElems and droppedDatas each start a byte for every segment.
 	droppedElems, droppedDatas uint32
+	fixedHeap                  bool
 }
 
 func (u *Unit) layOut(uses *usage) {
@@ -62,6 +70,15 @@ func (u *Unit) layOut(uses *usage) {
 	for _, table := range m.Tables {
 		l.Tables = append(l.Tables, place(table.Imported, abi.SizeofTable))
 	}
+	for _, tag := range m.Tags {
+		l.Tags = append(l.Tags, place(tag.Imported, pointerSize))
+	}
+	if u.usesHeap && u.options.Heap == "" {
+		reserve(-l.Size % cellSize)
+		l.Heap = reserve(4096)
+		u.private.fixedHeap = u.options.Closed && !u.options.Threads &&
+			slices.ContainsFunc(m.Types, func(t wasm.Type) bool { return t.Form != wasm.FormFunc })
+	}
 
 	l.Funcs = make([]uint32, len(m.Funcs))
 	for i := range m.Funcs {
@@ -87,6 +104,9 @@ func (u *Unit) layOut(uses *usage) {
 }
 
 const cacheLine = 64
+
+// heapIsFixed reports whether the heap has abi.FixedMemoryBase, in place of memory 0.
+func (u *Unit) heapIsFixed() bool { return u.private.fixedHeap }
 
 // isLinked reports whether a function belongs to another instance.
 func (u *Unit) isLinked(index uint32) bool {

@@ -1,8 +1,6 @@
 package fromwasm
 
 import (
-	"math/bits"
-
 	"github.com/ingot-wasm/ingot/runtime/abi"
 	"github.com/ingot-wasm/ingot/ssa"
 	"github.com/ingot-wasm/ingot/wasm"
@@ -11,181 +9,132 @@ import (
 const (
 	pageShift = 16
 
-	// The longest copies and fills that are done in line. A copy holds all its
-	// bytes in registers at once.
-	maxInlineCopy = 128
-	maxInlineFill = 128
-	// maxInlineVariableFill is lower, because such a fill stores only words.
-	maxInlineVariableFill = 64
-
 	wordSize, vectorSize = 8, 16
+
+	// maxReservedMemories bounds the address space, and the time, that a module's
+	// memories take before it starts.
+	maxReservedMemories = 8
 )
 
-// access locates size bytes of the memory. A memory never shrinks, so a constant
-// address within its initial size cannot fault.
-func (t *Translator) access(_ uint32, address ssa.Value, offset uint64, size uint8) ssa.Mem {
-	m := ssa.Mem{Base: t.currentBase(), Index: address, Offset: int64(offset), Size: size, Heap: memoryHeap, Access: ssa.Guarded}
-	if k, known := t.unsigned(address); known && t.withinInitialMemory(k+m.Offset+int64(size)) {
-		m.Index, m.Offset, m.Access = 0, k+m.Offset, ssa.Free
-	} else if t.unit.checksBounds() {
-		t.checkAccess(&m)
+// protection is how a memory keeps accesses within it.
+type protection uint8
+
+const (
+	// A guarded memory has 32-bit addresses, and reserves all that they can reach.
+	guarded protection = iota
+	// A fenced memory reserves its maximum and a guard. Addresses far above the
+	// maximum are caught by a comparison, and the rest by faults.
+	fenced
+	// A movable memory reserves nothing. Each address is compared with its size.
+	movable
+)
+
+// protectionOf follows from a memory's type alone wherever another unit may use it.
+func (u *Unit) protectionOf(memory uint32) protection {
+	limits, library := &u.module.Memories[memory].Limits, u.options.Library
+	switch {
+	case library != nil && library.ExplicitBounds,
+		memory >= maxReservedMemories && !limits.Shared && (u.options.Closed || library != nil):
+		return movable
+	case limits.Is64:
+		return fenced
 	}
-	return m
+	return guarded
 }
 
-func (t *Translator) store(m ssa.Mem, value ssa.Value) {
-	if t.unit.options.ProbeStores && m.Access == ssa.Guarded && m.Size > 1 {
-		last := m
-		last.Offset, last.Size = m.Offset+int64(m.Size)-1, 1
-		t.b.Load(ssa.OpLoad, ssa.I32, last)
-	}
-	t.b.Store(m, value)
+// isFixed reports whether a memory starts at abi.FixedMemoryBase.
+func (u *Unit) isFixed(memory uint32) bool {
+	return memory == 0 && u.options.Closed && !u.heapIsFixed()
 }
 
-func (t *Translator) withinInitialMemory(end int64) bool {
-	return uint64(end) <= t.module.Memories[0].Limits.Min*wasm.PageSize
+// HostMemory returns the memory that Options.Host works on: the one exported as
+// "memory", or else the first.
+func (u *Unit) HostMemory() uint32 {
+	if export, ok := u.module.Export("memory"); ok && export.Kind == wasm.KindMemory {
+		return export.Index
+	}
+	return 0
 }
 
-func (t *Translator) memorySize() ssa.Value {
-	return t.field(t.memoryObject(0), abi.MemorySize, memorySizeHeap)
+// initialSize is how many bytes a memory has at least, once any code runs.
+func (u *Unit) initialSize(memory uint32) uint64 {
+	return min(u.module.Memories[memory].Limits.Min, abi.MaxPages64) * wasm.PageSize
 }
 
-// memoryRange checks a range of bytes, and returns its address.
-func (t *Translator) memoryRange(start, size ssa.Value) ssa.Value {
-	first, knownStart := t.unsigned(start)
-	n, knownSize := t.unsigned(size)
-	if !knownStart || !knownSize || !t.withinInitialMemory(first+n) {
-		t.checkRange(start, size, t.memorySize(), abi.TrapMemoryBounds)
+// createMemory fills in the zeroed abi.Memory at an address.
+func (t *Translator) createMemory(memory uint32, address ssa.Value) {
+	limits, create := t.module.Memories[memory].Limits, "runtime.MemoryCreate"
+	switch protection := t.unit.protectionOf(memory); {
+	case protection == movable:
+		create = "runtime.MovableMemoryCreate"
+	case protection == fenced:
+		create = "runtime.Memory64Create"
+	case limits.Shared:
+		create = "runtime.SharedMemoryCreate"
 	}
-	return t.b.Binary(ssa.OpAdd, t.widen(start), t.currentBase())
+	base, most := int64(0), int64(wasm.MaxPages)
+	if t.unit.isFixed(memory) {
+		base = abi.FixedMemoryBase
+	}
+	if limits.Is64 {
+		most = wasm.MaxPages64
+	}
+	t.callRuntime(create, ssa.HeapAll, address, t.i64(base), t.i64(int64(limits.Min)), t.maximum(limits, most))
 }
 
-func (t *Translator) bulkInstruction(in *wasm.Instr) {
-	switch in.Op {
-	case wasm.OpMemorySize:
-		t.push(t.wrap(t.b.Binary(ssa.OpShrU, t.memorySize(), t.i64(pageShift))))
-	case wasm.OpMemoryGrow:
-		t.push(t.grow("runtime.MemoryGrow", t.unit.growHeap(), t.addressOf(t.memoryObject(0)), t.widen(t.pop())))
-	case wasm.OpMemoryFill:
-		t.memoryFill(t.pop3())
-	case wasm.OpMemoryCopy:
-		t.memoryCopy(t.pop3())
-	case wasm.OpMemoryInit:
-		t.memoryInit(in.Index)
-	case wasm.OpDataDrop:
-		t.b.Store(t.segmentFlag(t.unit.private.droppedDatas, in.Index), t.i32(1))
-	}
+func (t *Translator) memoryObject(memory uint32) ssa.Mem {
+	return t.object(t.unit.Layout.Memories[memory], t.module.Memories[memory].Imported)
 }
 
-func (t *Translator) memoryInit(segment uint32) {
-	to, from, size := t.pop3()
-	data := &t.module.Datas[segment]
-	if data.Mode != wasm.Passive && !t.unit.keptDatas.has(int(segment)) {
-		t.checkRange(from, size, t.i64(0), abi.TrapMemoryBounds)
-		t.memoryRange(to, size)
-		return
+// loadMemoryBase returns the base of memory 0, for a function to keep.
+func (t *Translator) loadMemoryBase() ssa.Value { return t.settledBase(0) }
+
+func (t *Translator) settledBase(memory uint32) ssa.Value {
+	if t.unit.isFixed(memory) {
+		return t.i64(abi.FixedMemoryBase)
 	}
-	t.checkRange(from, size, t.passiveSize(t.unit.private.droppedDatas, segment, len(data.Bytes)), abi.TrapMemoryBounds)
-	source := t.b.Binary(ssa.OpAdd, t.f.Addr(t.unit.startup.passiveData[segment]), t.widen(from))
-	t.move(memoryHeap, t.memoryRange(to, size), source, t.widen(size))
+	return t.settledField(t.memoryObject(memory), abi.MemoryBase)
 }
 
-// piece is one access of an inline copy or fill.
-type piece struct {
-	offset uint64
-	size   uint8
+// currentBase returns where a memory starts at this point.
+func (t *Translator) currentBase(memory uint32) ssa.Value {
+	switch {
+	case t.unit.protectionOf(memory) == movable:
+		return t.field(t.memoryObject(memory), abi.MemoryBase, t.unit.sizeHeap(memory))
+	case memory == 0 && !t.instantiating:
+		return t.memoryBase
+	}
+	return t.settledBase(memory)
 }
 
-// split appends the pieces that cover size bytes, none wider than widest. The
-// piece that holds the last byte comes first: it is the one that faults if any
-// would, so a range that is out of bounds is not written at all.
-func split(pieces []piece, size, widest uint64) []piece {
-	width := min(widest, 1<<(bits.Len64(size)-1))
-	last := width
-	if rest := size % width; rest != 0 {
-		last = 1 << bits.Len64(rest-1)
-	}
-	pieces = append(pieces, piece{size - last, uint8(last)})
-	for offset := uint64(0); offset < size-last; offset += width {
-		pieces = append(pieces, piece{offset, uint8(width)})
-	}
-	return pieces
+// currentSize returns a memory's size in bytes. That of a shared memory may be
+// as old as the last atomic access.
+func (t *Translator) currentSize(memory uint32) ssa.Value {
+	return t.field(t.memoryObject(memory), abi.MemorySize, t.unit.sizeHeap(memory))
 }
 
-func (p piece) typ() ssa.Type {
-	if p.size == vectorSize {
-		return ssa.V128
-	}
-	return ssa.I64
-}
+func (t *Translator) memorySize() ssa.Value { return t.currentSize(0) }
 
-func (t *Translator) memoryCopy(to, from, size ssa.Value) {
-	n, known := t.unsigned(size)
-	if !known || n == 0 || n > maxInlineCopy {
-		t.move(memoryHeap, t.memoryRange(to, size), t.memoryRange(from, size), t.widen(size))
-		return
-	}
-	pieces := split(make([]piece, 0, maxInlineCopy/vectorSize), uint64(n), vectorSize)
-	t.args = t.args[:0]
-	for _, p := range pieces {
-		t.args = append(t.args, t.b.Load(ssa.OpLoad, p.typ(), t.access(0, from, p.offset, p.size)))
-	}
-	for i, p := range pieces {
-		t.store(t.access(0, to, p.offset, p.size), t.args[i])
-	}
-}
-
-func (t *Translator) memoryFill(to, value, size ssa.Value) {
-	const everyByte = 0x0101010101010101
-	n, knownSize := t.unsigned(size)
-	filler, knownValue := t.unsigned(value)
-	if !knownSize || n == 0 || n > maxInlineFill || !knownValue && n > maxInlineVariableFill {
-		t.callRuntime("runtime.Fill", memoryHeap, t.memoryRange(to, size), value, t.widen(size))
-		return
-	}
-	var word ssa.Value
-	var vector [vectorSize]byte
-	widest := uint64(wordSize)
-	if knownValue {
-		word, widest = t.i64(filler&0xff*everyByte), vectorSize
-		for i := range vector {
-			vector[i] = byte(filler)
-		}
+// memoryPages translates memory.size.
+func (t *Translator) memoryPages(memory uint32) ssa.Value {
+	limits := t.module.Memories[memory].Limits
+	var size ssa.Value
+	if limits.Shared {
+		field := t.memoryObject(memory)
+		field.Offset, field.Heap = field.Offset+abi.MemorySize, t.unit.sizeHeap(memory)
+		size = t.b.AtomicLoad(ssa.I64, field)
 	} else {
-		word = t.b.Binary(ssa.OpMul, t.widen(t.b.Binary(ssa.OpAnd, value, t.i32(0xff))), t.i64(everyByte))
+		size = t.currentSize(memory)
 	}
-	for _, p := range split(make([]piece, 0, maxInlineFill/vectorSize), uint64(n), widest) {
-		stored := word
-		if p.size == vectorSize {
-			stored = t.f.VectorConst(vector)
-		}
-		t.store(t.access(0, to, p.offset, p.size), stored)
-	}
+	return t.asAddress(limits, t.b.Binary(ssa.OpShrU, size, t.i64(pageShift)))
 }
 
-func (u *Unit) checksBounds() bool {
-	return u.options.Library != nil && u.options.Library.ExplicitBounds
-}
-
-// growHeap is what memory.grow writes. No access may cross a move of the memory.
-func (u *Unit) growHeap() ssa.Heap {
-	if u.checksBounds() {
-		return ssa.HeapAll
+func (t *Translator) memoryGrow(memory uint32, delta ssa.Value) ssa.Value {
+	limits, grow := t.module.Memories[memory].Limits, "runtime.MemoryGrow"
+	if t.unit.protectionOf(memory) == movable {
+		grow = "runtime.MovableMemoryGrow"
+	} else if limits.Shared {
+		grow = "runtime.SharedMemoryGrow"
 	}
-	return memorySizeHeap
-}
-
-// currentBase returns where the memory starts at this point.
-func (t *Translator) currentBase() ssa.Value {
-	if t.unit.checksBounds() {
-		return t.field(t.memoryObject(0), abi.MemoryBase, memorySizeHeap)
-	}
-	return t.memoryBase
-}
-
-// checkAccess makes a guarded access safe without the guard.
-func (t *Translator) checkAccess(m *ssa.Mem) {
-	end := t.offsetBy(t.widen(m.Index), m.Offset+int64(m.Size))
-	t.trapIf(ssa.GtU, end, t.memorySize(), abi.TrapMemoryBounds)
-	m.Access = ssa.Checked
+	return t.grow(grow, limits, t.unit.growHeap(memory), t.addressOf(t.memoryObject(memory)), t.asI64(delta))
 }

@@ -2,6 +2,7 @@ package fromwasm
 
 import (
 	"encoding/binary"
+	"math"
 
 	"github.com/ingot-wasm/ingot/codegen/obj"
 	"github.com/ingot-wasm/ingot/runtime/abi"
@@ -14,12 +15,19 @@ type startup struct {
 	funcEntries  array // of abi.FuncEntry
 	globalCells  array // of the bytes of the module's own globals
 	elements     array // of instance offsets, as runtime.ElementsCreate takes them
-	linkedFuncs  array // of patches, for elements that are other instances' functions
+	cellValues   array // of patches, for elements that are other instances' functions or values of own globals
 	globalValues array // of patches, for elements that are values of imported globals
+	allocated    []allocatedElement
 
 	firstElement       []uint32 // by element segment: its place in elements
 	elemRuns, dataRuns []run
 	passiveData        []string // by data segment: the symbol of its bytes
+}
+
+// allocatedElement is an element that takes code to make.
+type allocatedElement struct {
+	index uint32 // in all the elements
+	expr  *wasm.Expr
 }
 
 // array is a symbol that holds count records.
@@ -29,10 +37,10 @@ type array struct {
 }
 
 // run is a series of active segments to apply. A segment whose offset is known
-// only when instantiating is a run by itself.
+// only when instantiating, or does not fit a record, is a run by itself.
 type run struct {
 	array
-	table   uint32
+	target  uint32     // a table or a memory
 	offset  *wasm.Expr // if it is not in the record
 	dropped int        // how many kept segments are gone when it starts
 }
@@ -40,7 +48,7 @@ type run struct {
 // The records that generated loops read, as 32-bit words.
 const (
 	patchElement = 0 // the index to write, in all the elements
-	patchPointer = 4 // the instance offset of the import's pointer
+	patchPointer = 4 // the instance offset of a global's cell or an import's pointer
 	sizeofPatch  = 8
 
 	elemEntryOffset = 0 // in the table
@@ -112,7 +120,7 @@ func (u *Unit) needsReferences(segment int) bool {
 func (u *Unit) planElements() {
 	m, s := u.module, &u.startup
 	s.firstElement = make([]uint32, len(m.Elems))
-	var offsets, linked, globals []byte
+	var offsets, cells, globals []byte
 	var count uint32
 	for i := range m.Elems {
 		elem := &m.Elems[i]
@@ -123,10 +131,14 @@ func (u *Unit) planElements() {
 		for j := range elem.Len() {
 			var offset uint32
 			switch value := u.element(elem, j); {
+			case value.kind == computedConstant:
+				s.allocated = append(s.allocated, allocatedElement{count, &elem.Exprs[j]})
+			case value.kind == globalConstant && !m.Globals[value.index].Imported:
+				cells = appendWords(cells, count, u.Layout.Globals[value.index])
 			case value.kind == globalConstant:
 				globals = appendWords(globals, count, u.Layout.Globals[value.index])
 			case value.kind == funcConstant && u.isLinked(value.index):
-				linked = appendWords(linked, count, u.Layout.Funcs[value.index])
+				cells = appendWords(cells, count, u.Layout.Funcs[value.index])
 			case value.kind == funcConstant:
 				offset = u.Layout.Funcs[value.index]
 			}
@@ -135,7 +147,7 @@ func (u *Unit) planElements() {
 		}
 	}
 	s.elements = u.addArray(u.options.Prefix+"elements", offsets, 4)
-	s.linkedFuncs = u.addArray(u.options.Prefix+"linked_elements", linked, sizeofPatch)
+	s.cellValues = u.addArray(u.options.Prefix+"linked_elements", cells, sizeofPatch)
 	s.globalValues = u.addArray(u.options.Prefix+"global_elements", globals, sizeofPatch)
 }
 
@@ -147,8 +159,9 @@ func (u *Unit) planElemRuns() {
 		if elem.Mode != wasm.Active || !u.needsReferences(i) {
 			continue
 		}
-		offset, next := u.evaluate(elem.Offset), run{table: elem.Table, dropped: u.keptElems.before(i)}
-		if offset.kind != knownConstant {
+		next := run{target: elem.Table, dropped: u.keptElems.before(i)}
+		offset, known := u.elemOffset(elem)
+		if !known {
 			next.offset = &elem.Offset
 		}
 		if !continuesRun(s.elemRuns, next) {
@@ -156,24 +169,24 @@ func (u *Unit) planElemRuns() {
 			s.elemRuns, records = append(s.elemRuns, next), u.addReadOnly(next.symbol, nil)
 		}
 		s.elemRuns[len(s.elemRuns)-1].count++
-		records.Bytes = appendWords(records.Bytes, uint32(offset.bits()), s.firstElement[i], uint32(elem.Len()))
+		records.Bytes = appendWords(records.Bytes, uint32(offset), s.firstElement[i], uint32(elem.Len()))
 	}
 }
 
 func continuesRun(runs []run, next run) bool {
 	last := len(runs) - 1
-	return last >= 0 && next.offset == nil && runs[last].offset == nil && runs[last].table == next.table &&
+	return last >= 0 && next.offset == nil && runs[last].offset == nil && runs[last].target == next.target &&
 		runs[last].dropped == next.dropped
 }
 
 func (u *Unit) planData() {
 	m, s := u.module, &u.startup
 	var pending []placedData
-	dropped := 0
+	dropped, memory := 0, uint32(0)
 	flush := func(next int) {
 		if len(pending) > 0 {
 			name := u.addReadOnly(u.numbered("datas", uint32(next)), encodeDataEntries(pending)).Name
-			s.dataRuns, pending = append(s.dataRuns, run{array: array{name, uint32(len(pending))}, dropped: dropped}), pending[:0]
+			s.dataRuns, pending = append(s.dataRuns, run{array: array{name, uint32(len(pending))}, target: memory, dropped: dropped}), pending[:0]
 		}
 	}
 	for i := range m.Datas {
@@ -191,12 +204,16 @@ func (u *Unit) planData() {
 		if data.Mode == wasm.Passive {
 			continue
 		}
-		if offset := u.evaluate(data.Offset); offset.kind == knownConstant {
+		if data.Memory != memory {
+			flush(i)
+			memory = data.Memory
+		}
+		if offset := u.evaluate(data.Offset); offset.kind == knownConstant && offset.bits() <= math.MaxUint32 {
 			pending = append(pending, placedData{uint32(offset.bits()), data.Bytes})
 		} else {
 			flush(i)
 			name := u.addReadOnly(u.numbered("active_data", uint32(i)), data.Bytes).Name
-			s.dataRuns = append(s.dataRuns, run{array: array{name, uint32(len(data.Bytes))}, offset: &data.Offset, dropped: dropped})
+			s.dataRuns = append(s.dataRuns, run{array: array{name, uint32(len(data.Bytes))}, target: memory, offset: &data.Offset, dropped: dropped})
 		}
 	}
 	flush(len(m.Datas))

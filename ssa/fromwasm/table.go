@@ -1,29 +1,33 @@
 package fromwasm
 
 import (
+	"math"
+
 	"github.com/ingot-wasm/ingot/runtime/abi"
 	"github.com/ingot-wasm/ingot/ssa"
 	"github.com/ingot-wasm/ingot/wasm"
 )
 
+// An element takes 8 bytes whatever its type. A Ref is the low 4, and the rest are zero.
 const referenceShift = 3
 
 func (t *Translator) tableInstruction(in *wasm.Instr) {
 	u := t.unit
 	switch in.Op {
 	case wasm.OpTableGet:
-		t.push(t.b.Load(ssa.OpLoad, ssa.I64, t.tableElement(in.Index, t.pop(), abi.TrapTableBounds)))
+		t.push(t.b.Load(ssa.OpLoad, u.typeOf(t.module.Tables[in.Index].Elem), t.tableElement(in.Index, t.pop(), abi.TrapTableBounds)))
 	case wasm.OpTableSet:
 		index, value := t.pop2()
 		t.b.Store(t.tableElement(in.Index, index, abi.TrapTableBounds), value)
 	case wasm.OpTableSize:
-		t.push(t.wrap(t.tableSize(in.Index)))
+		t.push(t.asAddress(t.module.Tables[in.Index].Limits, t.tableSize(in.Index)))
 	case wasm.OpTableGrow:
 		value, delta := t.pop2()
-		t.push(t.grow("runtime.TableGrow", u.tableHeap(in.Index), t.addressOf(t.tableObject(in.Index)), value, t.widen(delta)))
+		t.push(t.grow("runtime.TableGrow", t.module.Tables[in.Index].Limits, u.tableHeap(in.Index),
+			t.addressOf(t.tableObject(in.Index)), value, t.asI64(delta)))
 	case wasm.OpTableFill:
 		start, value, count := t.pop3()
-		t.callRuntime("runtime.FillWords", u.tableHeap(in.Index), t.tableRange(in.Index, start, count), value, t.widen(count))
+		t.callRuntime("runtime.FillWords", u.tableHeap(in.Index), t.tableRange(in.Index, start, count), value, t.asI64(count))
 	case wasm.OpTableCopy:
 		to, from, count := t.pop3()
 		t.move(u.tableHeap(in.Index), t.tableRange(in.Index, to, count), t.tableRange(in.Index2, from, count), t.referenceBytes(count))
@@ -58,10 +62,22 @@ func (t *Translator) tableSize(table uint32) ssa.Value {
 
 // tableElement checks an index, and locates the element.
 func (t *Translator) tableElement(table uint32, index ssa.Value, trap abi.Trap) ssa.Mem {
-	if k, known := t.unsigned(index); !known || uint64(k) >= t.module.Tables[table].Limits.Min {
-		t.trapIf(ssa.GeU, t.widen(index), t.tableSize(table), trap)
+	if k, known := t.knownAddress(index); !known || k >= t.module.Tables[table].Limits.Min {
+		t.trapIf(ssa.GeU, t.asI64(index), t.tableSize(table), trap)
 	}
 	return ssa.Mem{Base: t.tableAddress(table, index), Heap: t.unit.tableHeap(table), Access: ssa.Checked}
+}
+
+// staticIndex returns an index into a static table as an I32.
+func (t *Translator) staticIndex(table uint32, index ssa.Value) ssa.Value {
+	if t.f.At(index).Type == ssa.I32 {
+		return index
+	}
+	if k, known := t.knownAddress(index); known {
+		return t.i32(int64(min(k, math.MaxUint32)))
+	}
+	t.trapIf(ssa.GeU, index, t.tableSize(table), abi.TrapUndefinedElement)
+	return t.wrap(index)
 }
 
 // tableRange checks a range of elements, and returns its address.
@@ -82,5 +98,5 @@ func (t *Translator) elementAddress(index ssa.Value) ssa.Value {
 }
 
 func (t *Translator) referenceBytes(count ssa.Value) ssa.Value {
-	return t.b.Binary(ssa.OpShl, t.widen(count), t.i64(referenceShift))
+	return t.b.Binary(ssa.OpShl, t.asI64(count), t.i64(referenceShift))
 }

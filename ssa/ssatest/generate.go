@@ -38,7 +38,7 @@ func Bits(r *rand.Rand, t ssa.Type) uint64 {
 func Arguments(r *rand.Rand, f *ssa.Func) []uint64 {
 	var args []uint64
 	for _, t := range f.Params {
-		args = append(args, Bits(r, min(t, ssa.F64)))
+		args = append(args, Bits(r, min(erased(t), ssa.F64)))
 	}
 	return args
 }
@@ -47,13 +47,13 @@ var variableTypes = []ssa.Type{ssa.I32, ssa.I32, ssa.I32, ssa.I32, ssa.I64, ssa.
 
 type generator struct {
 	ssa.Builder
-	r      *rand.Rand
-	vars   []ssa.Var
-	fuel   ssa.Var
-	exits  []ssa.Block // the ends of the enclosing constructs
-	loops  []ssa.Block // the headers of the enclosing loops
-	labels []ssa.Block // every block so far, if jumps into loops are wanted
-	recent []uint64    // seeds of expressions, to be repeated
+	r          *rand.Rand
+	vars, refs []ssa.Var
+	fuel       ssa.Var
+	exits      []ssa.Block // the ends of the enclosing constructs
+	loops      []ssa.Block // the headers of the enclosing loops
+	labels     []ssa.Block // every block so far, if jumps into loops are wanted
+	recent     []uint64    // seeds of expressions, to be repeated
 }
 
 func newGenerator(f *ssa.Func, seed uint64) *generator {
@@ -86,10 +86,14 @@ func Generate(f *ssa.Func, seed uint64) {
 	g := newGenerator(f, seed)
 	g.fuel = g.NewVar(ssa.I32)
 	g.Set(g.fuel, f.Const(ssa.I32, 12))
+	for range numRefs {
+		g.refs = append(g.refs, g.NewVar(ssa.Ref))
+	}
 	if g.r.IntN(2) == 0 {
 		g.labels = []ssa.Block{}
 	}
 	g.block(1+g.r.IntN(4), func() {})
+	g.Call(f.Addr("show"), ssa.HeapNone, nil, g.Get(g.refs[0]), g.Get(g.refs[1]))
 	var results []ssa.Value
 	for i, v := range g.vars {
 		if results = append(results, g.Get(v)); g.r.IntN(4) == 0 {
@@ -124,6 +128,8 @@ func (g *generator) statements(depth int) {
 	for range g.r.IntN(3) + g.r.IntN(2+2*depth) {
 		if depth > 0 && g.r.IntN(3) == 0 {
 			g.control(depth - 1)
+		} else if g.r.IntN(5) == 0 {
+			g.refStatement()
 		} else {
 			g.statement()
 		}
@@ -131,6 +137,9 @@ func (g *generator) statements(depth int) {
 }
 
 func (g *generator) control(depth int) {
+	if g.r.IntN(40) == 0 {
+		g.mayTailCall()
+	}
 	switch g.r.IntN(9) {
 	case 0, 1, 2:
 		g.choice(depth)
@@ -230,8 +239,9 @@ func (g *generator) statement() {
 		g.Store(mem, value)
 	case n < 13:
 		heap := pick(g.r, ssa.HeapNone, ssa.HeapAll, memoryHeap, globalHeap)
-		results := g.Call(g.F.Addr("callee"), heap, []ssa.Type{ssa.I32, t}, g.expression(t, 2))
-		g.Set(g.vars[i], results[1])
+		result := g.Call(g.F.Addr("callee"), heap, []ssa.Type{ssa.I32, t}, g.expression(t, 2))[1]
+		g.mayThrow()
+		g.Set(g.vars[i], result)
 	case n < 14:
 		g.TrapIf(g.condition(), uint32(g.r.IntN(3)))
 	default:

@@ -24,6 +24,8 @@ type machine struct {
 	values []word
 	memory memory
 	trace  strings.Builder
+	roots  map[int64]word // by offset in the locals
+	threw  bool           // the last call did
 }
 
 // errTrapped ends a run that has written its trap to the trace.
@@ -35,9 +37,10 @@ var errTrapped = errors.New("trapped")
 //
 // Calls, vector ops and machine ops give arbitrary results that depend only on
 // their inputs. Memory starts out arbitrary too, and an access is valid if its
-// index and offset keep it within MemorySize.
+// index and offset keep it within MemorySize. Calls that can throw sometimes do,
+// and each safepoint moves every object that a value or a root refers to.
 func Run(f *ssa.Func, args ...uint64) (trace string, err error) {
-	m := &machine{f: f, values: make([]word, f.NumValues())}
+	m := &machine{f: f, values: make([]word, f.NumValues()), roots: map[int64]word{}}
 	edge := ssa.Edge{Block: ssa.Entry}
 	var incoming []word
 	for range maxSteps {
@@ -50,7 +53,7 @@ func Run(f *ssa.Func, args ...uint64) (trace string, err error) {
 			m.values[phi] = incoming[i]
 		}
 		for _, v := range data.Insts {
-			result, err := m.execute(f.At(v), args)
+			result, err := m.execute(v, args)
 			if errors.Is(err, errTrapped) {
 				return m.trace.String(), nil
 			} else if err != nil {
@@ -95,6 +98,11 @@ func (m *machine) successor(in *ssa.Inst) int {
 	switch in.Op {
 	case ssa.OpJump:
 		return 0
+	case ssa.OpCatch:
+		if m.threw {
+			return 1
+		}
+		return 0
 	case ssa.OpSwitch:
 		table := m.f.SwitchTable(in)
 		return int(table[min(m.get(in.Args[0]).low, uint64(len(table)-1))])
@@ -105,7 +113,8 @@ func (m *machine) successor(in *ssa.Inst) int {
 	return 1
 }
 
-func (m *machine) execute(in *ssa.Inst, params []uint64) (word, error) {
+func (m *machine) execute(v ssa.Value, params []uint64) (word, error) {
+	in := m.f.At(v)
 	if in.Op.IsAtomic() {
 		return m.atomic(in)
 	}
@@ -129,11 +138,20 @@ func (m *machine) execute(in *ssa.Inst, params []uint64) (word, error) {
 		return word{}, errTrapped
 	case ssa.OpReturn:
 		m.observe("return", in.Args)
+	case ssa.OpTailCall:
+		m.observe("tail call", in.Args)
 	case ssa.OpCall:
-		m.observe("call", in.Args)
-		result := mix(m.opaque(in).low, m.memory.digest)
-		m.memory.scramble(in.Heap, result)
-		return word{result, ^result}, nil
+		return m.call(v), nil
+	case ssa.OpResult:
+		if m.threw {
+			return word{}, nil
+		}
+	case ssa.OpRefAt, ssa.OpRefOffset:
+		return m.get(in.Args[0]), nil
+	case ssa.OpGetRoot:
+		return m.roots[in.Aux], nil
+	case ssa.OpSetRoot:
+		m.roots[in.Aux] = m.get(in.Args[0])
 	}
 	if in.Op < ssa.OpAdd || in.Op > ssa.OpTruncSatU {
 		return m.opaque(in), nil
@@ -156,7 +174,7 @@ func (m *machine) observe(event string, args []ssa.Value) {
 }
 
 func (m *machine) opaque(in *ssa.Inst) word {
-	h := mix(uint64(in.Op), uint64(in.Type), uint64(in.Cond), uint64(in.Size), uint64(in.Lane), uint64(in.Mode))
+	h := mix(uint64(in.Op), uint64(erased(in.Type)), uint64(in.Cond), uint64(in.Size), uint64(in.Lane), uint64(in.Mode))
 	if in.Op != ssa.OpCall {
 		h = mix(h, uint64(in.Aux))
 	}

@@ -30,10 +30,7 @@ const blockOverhead = 3
 func splitLongBlocks(f *ssa.Func, limit int) {
 	for b := range ssa.Block(f.NumBlocks()) {
 		for data := f.Block(b); len(data.Insts) > limit+1; {
-			at := len(data.Insts) - limit
-			if f.Terminator(b).Op == ssa.OpCatch {
-				at = min(at, f.LastCall(b))
-			}
+			at := min(len(data.Insts)-limit, f.LastSplit(b))
 			for isProjection(f.At(data.Insts[at])) {
 				at++
 			}

@@ -100,6 +100,14 @@ func (f *Func) SplitEdge(from Block, succ int) Block {
 	return mid
 }
 
+// LastSplit returns the greatest position at which b can be split. A catch stays with its call.
+func (f *Func) LastSplit(b Block) int {
+	if f.Terminator(b).Op == OpCatch {
+		return f.LastCall(b)
+	}
+	return len(f.blocks[b].Insts) - 1
+}
+
 // SplitBlock moves b's instructions from position at onwards to a new block,
 // to which b then jumps.
 func (f *Func) SplitBlock(b Block, at int) Block {

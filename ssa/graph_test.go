@@ -231,7 +231,7 @@ func TestSplitsAndMergesKeepBehaviour(t *testing.T) {
 			case len(data.Succs) > 0 && r.IntN(2) == 0:
 				f.SplitEdge(b, r.IntN(len(data.Succs)))
 			default:
-				f.SplitBlock(b, len(data.Insts)-1)
+				f.SplitBlock(b, f.LastSplit(b))
 			}
 			if err := f.Verify(); err != nil {
 				t.Fatalf("seed %d: %v\n%s", seed, err, &f)

@@ -1,8 +1,6 @@
 package fromwasm
 
 import (
-	"math"
-
 	"github.com/ingot-wasm/ingot/runtime/abi"
 	"github.com/ingot-wasm/ingot/ssa"
 	"github.com/ingot-wasm/ingot/wasm"
@@ -18,22 +16,10 @@ func (t *Translator) callRef(in *wasm.Instr) {
 	t.callReference(ref, &t.unit.signatures[in.Index])
 }
 
-// narrowIndex makes an I32 of an index into a table, which is never large enough
-// for the greatest I32 to be in it.
-func (t *Translator) narrowIndex(index ssa.Value) ssa.Value {
-	if t.f.At(index).Type == ssa.I32 {
-		return index
-	}
-	if k, known := t.f.ConstBits(index); known {
-		return t.i32(int64(min(uint64(k), math.MaxUint32)))
-	}
-	return t.b.Select(t.b.Cmp(ssa.LeU, index, t.i64(math.MaxUint32)), t.wrap(index), t.i32(math.MaxUint32))
-}
-
 func (t *Translator) callIndirect(in *wasm.Instr) {
 	index, sig := t.pop(), &t.unit.signatures[in.Index]
 	if t.unit.tables[in.Index2].static != nil {
-		t.callStatic(in, t.narrowIndex(index))
+		t.callStatic(in, t.staticIndex(in.Index2, index))
 		return
 	}
 	ref := t.b.Load(ssa.OpLoad, ssa.I64, t.tableElement(in.Index2, index, abi.TrapUndefinedElement))

@@ -75,7 +75,7 @@ func (t *Translator) count(in *wasm.Instr) {
 	case wasm.OpCall, wasm.OpReturnCall, wasm.OpCallRef, wasm.OpReturnCallRef:
 		t.increment(counter)
 	case wasm.OpCallIndirect, wasm.OpReturnCallIndirect:
-		t.callRuntime("runtime.CountTarget", counterHeap, counter, t.widen(t.narrowIndex(t.top(1)[0])))
+		t.callRuntime("runtime.CountTarget", counterHeap, counter, t.asI64(t.top(1)[0]))
 	default:
 		operand, last := t.top(1)[0], t.i32(int64(width-1))
 		way := t.b.Select(t.b.Cmp(ssa.LtU, operand, last), operand, last)

@@ -142,8 +142,8 @@ func (s *scanner) function(fn *wasm.Func, n *node) {
 	for ; r.Next(in); previous, previousIndex = in.Op, in.Index {
 		size++
 		switch in.Op {
-		case wasm.OpLocalGet, wasm.OpLocalSet, wasm.OpLocalTee, wasm.OpI64Const:
-		case wasm.OpI32Const:
+		case wasm.OpLocalGet, wasm.OpLocalSet, wasm.OpLocalTee:
+		case wasm.OpI32Const, wasm.OpI64Const:
 			lastConstant = uint32(in.Bits)
 		case wasm.OpBlock:
 			s.open = append(s.open, in.Op)
@@ -199,7 +199,7 @@ func (s *scanner) function(fn *wasm.Func, n *node) {
 			switch form := in.Op.Info().Imm; {
 			case form == wasm.ImmIndirect:
 				call.indirect, call.typ, call.table = true, in.Index, in.Index2
-				call.slot, call.constantSlot = lastConstant, previous == wasm.OpI32Const
+				call.slot, call.constantSlot = lastConstant, previous == wasm.OpI32Const || previous == wasm.OpI64Const
 			case form == wasm.ImmType && previous == wasm.OpRefFunc:
 				call.target = previousIndex
 			case form == wasm.ImmType:

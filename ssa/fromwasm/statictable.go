@@ -76,10 +76,7 @@ func (u *Unit) findStaticTables(uses *usage) {
 	for i, table := range m.Tables {
 		if size := table.Limits.Min; m.Top(table.Elem.Heap()) == wasm.HeapFunc && uses.tables[i]&tableWritten == 0 && size <= spare {
 			spare -= size
-			initial := noNode
-			if len(table.Init.Code) > 0 {
-				initial = staticEntry(u.evaluate(table.Init))
-			}
+			initial := staticEntry(u.initialElement(&table))
 			u.tables[i].static = &staticTable{symbol: u.numbered("table", uint32(i)), entries: slices.Repeat([]uint32{initial}, int(size))}
 		}
 	}

@@ -135,17 +135,13 @@ func (t *Translator) leave(results int) {
 // skipUnreachable reads up to the next arm or the end of the innermost frame.
 func (t *Translator) skipUnreachable(in *wasm.Instr) {
 	for depth := 0; t.body.reader.Next(in); {
-		switch in.Op {
-		case wasm.OpBlock, wasm.OpLoop, wasm.OpIf, wasm.OpTry, wasm.OpTryTable:
+		switch op := in.Op; {
+		case op.OpensBlock():
 			depth++
-		case wasm.OpElse, wasm.OpCatch, wasm.OpCatchAll:
-			if depth == 0 {
-				return
-			}
-		case wasm.OpEnd, wasm.OpDelegate:
-			if depth--; depth < 0 {
-				return
-			}
+		case depth == 0 && (op.DividesBlock() || op.ClosesBlock()):
+			return
+		case op.ClosesBlock():
+			depth--
 		}
 	}
 }

@@ -88,6 +88,7 @@ func Generate(f *ssa.Func, seed uint64) {
 	g.Set(g.fuel, f.Const(ssa.I32, 12))
 	for range numRefs {
 		g.refs = append(g.refs, g.NewVar(ssa.Ref))
+		g.Set(g.refs[len(g.refs)-1], g.Emit(ssa.OpRefAt, ssa.Ref, g.Get(pick(g.r, g.vars[:4]...))))
 	}
 	if g.r.IntN(2) == 0 {
 		g.labels = []ssa.Block{}

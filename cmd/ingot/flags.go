@@ -18,6 +18,7 @@ type compileFlags struct {
 	level, workers        int
 	disable               []string
 	verify, report        bool
+	gcStress              bool
 	printAfter, printFunc string
 }
 
@@ -29,6 +30,7 @@ func addCompileFlags(flags *pflag.FlagSet) *compileFlags {
 	flags.IntVarP(&f.workers, "jobs", "j", 0, "compile `N` functions at once (default one per core)")
 	flags.StringSliceVar(&f.disable, "disable", nil, "turn off the techniques or passes `NAME,...`")
 	flags.BoolVar(&f.verify, "verify", false, "check the IR after every pass, and the register allocation")
+	flags.BoolVar(&f.gcStress, "gc-stress", false, "collect garbage at every allocation, to find stale references")
 	flags.StringVar(&f.printAfter, "print-after", "", "print the IR to standard error after `PASS`")
 	flags.StringVar(&f.printFunc, "print-func", "", "print only the function called `NAME`")
 	flags.BoolVar(&f.report, "time-passes", false, "print each pass's time, and the spills and copies left, to standard error")
@@ -46,7 +48,7 @@ func (f *compileFlags) reportTo(dump io.Writer) io.Writer {
 func (f *compileFlags) config(dump io.Writer) (compile.Config, error) {
 	cfg := compile.Config{
 		Target: f.target, CPU: f.cpu, Level: f.level, Workers: f.workers,
-		Disabled: compile.Set(f.disable), Verify: f.verify,
+		Disabled: compile.Set(f.disable), Verify: f.verify, GCStress: f.gcStress,
 		PrintAfter: f.printAfter, PrintFunc: f.printFunc, Dump: dump, Report: f.reportTo(dump),
 	}
 	return cfg, cfg.Check()
@@ -56,7 +58,7 @@ func (f *compileFlags) config(dump io.Writer) (compile.Config, error) {
 func options(module string, f *compileFlags, grants *grantFlags, dump io.Writer) ingot.Options {
 	return ingot.Options{
 		Name: module, Target: f.target, CPU: f.cpu, Level: ingot.Level(strconv.Itoa(f.level)), Workers: f.workers,
-		Dirs: grants.dirs, Env: grants.env, InheritEnv: grants.inheritEnv,
+		Dirs: grants.dirs, Env: grants.env, InheritEnv: grants.inheritEnv, GCStress: f.gcStress,
 		Debug: ingot.Debug{
 			Disable: f.disable, Verify: f.verify, PrintAfter: f.printAfter, PrintFunc: f.printFunc,
 			Output: dump, Report: f.reportTo(dump),

@@ -10,12 +10,11 @@ import (
 	"github.com/ingot-wasm/ingot"
 )
 
-// outputFlags are those that only build and run have: limits on the guest, --strip
-// and --gc-stress.
+// outputFlags are those that only build and run have: limits on the guest, and --strip.
 type outputFlags struct {
 	timeout              time.Duration
 	maxMemory, stackSize byteSize
-	strip, gcStress      bool
+	strip                bool
 }
 
 func addOutputFlags(flags *pflag.FlagSet) *outputFlags {
@@ -24,13 +23,11 @@ func addOutputFlags(flags *pflag.FlagSet) *outputFlags {
 	flags.Var(&f.maxMemory, "max-memory", "let the guest's memory and its heap each grow only to `SIZE`, such as 64M")
 	flags.Var(&f.stackSize, "stack-size", "give the guest's calls a stack of `SIZE` (default 16M for an executable)")
 	flags.BoolVar(&f.strip, "strip", false, "leave out symbols, backtraces and debugging tables")
-	flags.BoolVar(&f.gcStress, "gc-stress", false, "collect garbage at every allocation, to find stale references")
 	return f
 }
 
 func (f *outputFlags) addTo(opts ingot.Options) ingot.Options {
 	opts.Timeout, opts.MaxMemory, opts.StackSize, opts.Strip = f.timeout, uint64(f.maxMemory), uint64(f.stackSize), f.strip
-	opts.GCStress = f.gcStress
 	return opts
 }
 

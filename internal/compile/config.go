@@ -35,6 +35,8 @@ type Config struct {
 	PositionIndependent bool
 	// Strip leaves out symbols, backtraces and debugging sections.
 	Strip bool
+	// GCStress makes the output collect its heap at every allocation.
+	GCStress bool
 	// Report, if set, receives the time of each pass and the allocator's counts.
 	Report io.Writer
 	// Instrument makes a command write a profile, and Profile guides the

@@ -1,53 +1,116 @@
 package fromwasm
 
 import (
+	"slices"
+
+	"github.com/ingot-wasm/ingot/runtime/abi"
 	"github.com/ingot-wasm/ingot/ssa"
 	"github.com/ingot-wasm/ingot/wasm"
 )
 
-// TypeIDs numbers the types of a whole program from 1, equivalent ones alike. A
-// type's subtypes directly follow it, so a cast is one test of a range.
+// TypeIDs numbers the types of a whole program from 1, equivalent ones alike:
+// functions, then structs, then arrays. A type's subtypes directly follow it, so
+// a cast is one test of a range. It is for use by one NewUnit at a time.
 type TypeIDs struct {
 	registry wasm.Registry
-	byModule map[*wasm.Module][]wasm.TypeID
+	modules  map[*wasm.Module]*moduleTypes
 	spans    []typeSpan // by wasm.TypeID
+	forms    [wasm.FormArray + 1]typeSpan
+
+	// Object layouts, by id. They wait for a unit to say how externs are held.
+	layouts []objectLayout
+	// firstField, by wasm.TypeID, numbers the first field that a type adds to its supertype's.
+	firstField []uint32
+	// sharedShapes is set once a unit defines the shapes of Options.Heap.
+	sharedShapes bool
 }
 
 type typeSpan struct{ id, count uint32 }
 
-// NewTypeIDs numbers the types of modules that may be linked together.
+type moduleTypes struct {
+	canonical      []wasm.TypeID // by type index
+	definesObjects bool          // it has a struct or array type
+}
+
+// NewTypeIDs numbers the types of modules that may be linked together. Their
+// units must agree on whether external references are managed.
 func NewTypeIDs(modules ...*wasm.Module) *TypeIDs {
-	t := &TypeIDs{byModule: map[*wasm.Module][]wasm.TypeID{}}
-	for _, m := range modules {
-		t.byModule[m] = t.registry.Add(m)
-	}
-	// A supertype is registered before its subtypes, and 0 is above every root.
+	t := &TypeIDs{modules: map[*wasm.Module]*moduleTypes{}}
 	r := &t.registry
+	for _, m := range modules {
+		isObject := func(t wasm.Type) bool { return t.Form != wasm.FormFunc }
+		t.modules[m] = &moduleTypes{r.Add(m), slices.ContainsFunc(m.Types, isObject)}
+	}
+	// A supertype is registered before its subtypes, and has their form.
 	t.spans = make([]typeSpan, r.Len()+1)
 	for id := wasm.TypeID(r.Len()); id > 0; id-- {
 		t.spans[id].count++
 		t.spans[r.Super(id)].count += t.spans[id].count
+		t.forms[r.Type(id).Form].count++
 	}
-	taken := make([]uint32, len(t.spans))
+	var nextRoot [len(t.forms)]uint32
+	first := uint32(1)
+	for form := range t.forms {
+		t.forms[form].id, nextRoot[form] = first, first
+		first += t.forms[form].count
+	}
+	nextChild := make([]uint32, len(t.spans))
 	for id := wasm.TypeID(1); int(id) < len(t.spans); id++ {
-		super := r.Super(id)
-		t.spans[id].id = t.spans[super].id + 1 + taken[super]
-		taken[super] += t.spans[id].count
+		next := &nextRoot[r.Type(id).Form]
+		if super := r.Super(id); super != 0 {
+			next = &nextChild[super]
+		}
+		t.spans[id].id, nextChild[id] = *next, *next+1
+		*next += t.spans[id].count
 	}
+	t.numberFields()
 	return t
 }
 
-// planTypes decides how each of the module's types is represented.
+// Kind says what has an object's header: "struct", "array", "exception" or
+// "box". It is empty if nothing can.
+func (t *TypeIDs) Kind(header uint32) string {
+	if header == boxHeader {
+		return "box"
+	}
+	for form, kind := range [...]string{wasm.FormFunc: "exception", wasm.FormStruct: "struct", wasm.FormArray: "array"} {
+		if span := t.forms[form]; header%abi.SizeofShape == 0 && header/abi.SizeofShape-span.id < span.count {
+			return kind
+		}
+	}
+	return ""
+}
+
+// planTypes decides how each of the module's types is represented, and whether the
+// unit needs a heap.
 func (u *Unit) planTypes(uses *usage) {
 	m, types := u.module, u.options.Types
-	u.usesHeap = uses.objects || uses.exceptions
+	u.scanConstants(uses)
 	u.managedExterns = uses.convertsExterns || u.options.ManagedExterns
-	for i, canonical := range types.byModule[m] {
+	for i, canonical := range types.modules[m].canonical {
 		span := types.spans[canonical]
 		u.typeIDs, u.lastSubtype = append(u.typeIDs, span.id), append(u.lastSubtype, span.id+span.count-1)
 		u.signatures = append(u.signatures, signature{u.typesOf(m.Types[i].Params), u.typesOf(m.Types[i].Results)})
 	}
+	if u.usesHeap = uses.objects || uses.exceptions || u.definesObjects() || u.holdsRefs(); u.usesHeap {
+		u.planShapes()
+	}
 }
+
+func (u *Unit) definesObjects() bool { return u.options.Types.modules[u.module].definesObjects }
+
+// holdsRefs reports whether another unit, or the host, can give this one a Ref.
+func (u *Unit) holdsRefs() bool {
+	m := u.module
+	return slices.ContainsFunc(m.Globals, func(g wasm.Global) bool { return u.isRef(g.Type) }) ||
+		slices.ContainsFunc(m.Tables, func(t wasm.Table) bool { return u.isRef(t.Elem) }) ||
+		slices.ContainsFunc(m.Elems, func(e wasm.Elem) bool { return u.isRef(e.Type) }) ||
+		slices.ContainsFunc(u.signatures, func(s signature) bool {
+			return slices.Contains(s.params, ssa.Ref) || slices.Contains(s.results, ssa.Ref)
+		})
+}
+
+func (u *Unit) isRef(t wasm.ValType) bool { return u.typeOf(t) == ssa.Ref }
 
 // isSubtype reports whether the type with an id is the one at index, or below it.
 func (u *Unit) isSubtype(id, index uint32) bool {
@@ -56,7 +119,11 @@ func (u *Unit) isSubtype(id, index uint32) bool {
 
 // isNotSubtype negates isSubtype, for an I32 or I64 that is known only when it runs.
 func (t *Translator) isNotSubtype(id ssa.Value, index uint32) ssa.Value {
-	typ, first, last := t.f.At(id).Type, int64(t.unit.typeIDs[index]), int64(t.unit.lastSubtype[index])
+	return t.isOutside(id, int64(t.unit.typeIDs[index]), int64(t.unit.lastSubtype[index]))
+}
+
+func (t *Translator) isOutside(id ssa.Value, first, last int64) ssa.Value {
+	typ := t.f.At(id).Type
 	if first == last {
 		return t.b.Cmp(ssa.Ne, id, t.f.Const(typ, first))
 	}

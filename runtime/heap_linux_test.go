@@ -3,6 +3,7 @@ package runtime
 import (
 	"math/rand/v2"
 	"slices"
+	gosyscall "syscall"
 	"testing"
 	"unsafe"
 
@@ -292,11 +293,14 @@ func TestHandles(t *testing.T) {
 }
 
 func TestFillPatternWritesExactlyItsRange(t *testing.T) {
-	buffer := bytesAt(mapZeroed(4096), 400)
+	buffer, err := gosyscall.Mmap(-1, 0, 400, protReadWrite, mapPrivateZeroed)
+	if err != nil {
+		t.Fatal(err)
+	}
 	for _, pattern := range [][2]uint64{{0x0807060504030201, 0x100f0e0d0c0b0a09}, {0x0505050505050505, 0x0505050505050505}} {
 		for n := range 300 {
 			clear(buffer)
-			want := slices.Clone(buffer)
+			want := make([]byte, len(buffer))
 			for i := range n {
 				want[3+i] = byte(pattern[i/8%2] >> (i % 8 * 8))
 			}

@@ -75,7 +75,7 @@ func (u *Unit) layOut(uses *usage) {
 	}
 	if u.usesHeap && u.options.Heap == "" {
 		reserve(-l.Size % cellSize)
-		l.Heap = reserve(4096)
+		l.Heap = reserve(abi.SizeofHeap)
 		u.private.fixedHeap = u.options.Closed && !u.options.Threads &&
 			slices.ContainsFunc(m.Types, func(t wasm.Type) bool { return t.Form != wasm.FormFunc })
 	}

@@ -11,9 +11,9 @@ import (
 
 // The heap classes of objects. A field has that of the topmost type to declare it.
 const (
-	allocatorHeap = firstOwnHeap + maxOwnHeaps + iota // abi.Heap's Top and Base
-	headerHeap                                        // headers, and the lengths of arrays
-	payloadHeap                                       // the rest of exceptions and boxes
+	allocatorHeap = firstObjectHeap + iota // abi.Heap's Top and Base
+	headerHeap                             // headers, and the lengths of arrays
+	payloadHeap                            // the rest of exceptions and boxes
 	firstFieldHeap
 )
 
@@ -129,10 +129,10 @@ func (t *TypeIDs) layOutObject(id wasm.TypeID, managedExterns bool) objectLayout
 }
 
 // layOutObjects describes every struct and array, and the types of tags.
-func (t *TypeIDs) layOutObjects(managedExterns bool) {
-	t.layouts = make([]objectLayout, len(t.spans))
+func (t *TypeIDs) layOutObjects(managedExterns bool) []objectLayout {
+	layouts := make([]objectLayout, len(t.spans))
 	layOut := func(id wasm.TypeID) {
-		if layout := &t.layouts[t.spans[id].id]; layout.size == 0 {
+		if layout := &layouts[t.spans[id].id]; layout.size == 0 {
 			*layout = t.layOutObject(id, managedExterns)
 		}
 	}
@@ -146,13 +146,14 @@ func (t *TypeIDs) layOutObjects(managedExterns bool) {
 			layOut(id)
 		}
 	}
-	t.layouts[boxHeader].size = abi.SizeofBox
+	layouts[boxHeader].size = abi.SizeofBox
+	return layouts
 }
 
 // encodeShapes returns an abi.Shape for each id, then the masks of large objects.
-func (t *TypeIDs) encodeShapes() []byte {
-	encoded := make([]byte, len(t.layouts)*abi.SizeofShape)
-	for id, layout := range t.layouts {
+func (t *TypeIDs) encodeShapes(layouts []objectLayout) []byte {
+	encoded := make([]byte, len(layouts)*abi.SizeofShape)
+	for id, layout := range layouts {
 		masks := make([]uint32, (layout.size+abi.MaskSpan-1)/abi.MaskSpan)
 		shape := abi.Shape{Size: uint32(layout.size)}
 		for _, field := range layout.fields {
@@ -176,13 +177,22 @@ func (t *TypeIDs) encodeShapes() []byte {
 
 func (u *Unit) planShapes() {
 	types := u.options.Types
-	if types.layouts == nil {
-		types.layOutObjects(u.managedExterns)
+	if *u.layouts() == nil {
+		*u.layouts() = types.layOutObjects(u.managedExterns)
 	}
-	if u.options.Heap == "" || !types.sharedShapes {
-		u.addReadOnly(u.shapesSymbol(), types.encodeShapes())
-		types.sharedShapes = u.options.Heap != ""
+	if types.shapesOwner == "" {
+		types.shapesOwner = u.instance
 	}
+	if u.options.Heap == "" || types.shapesOwner == u.instance {
+		u.addReadOnly(u.shapesSymbol(), types.encodeShapes(*u.layouts()))
+	}
+}
+
+func (u *Unit) layouts() *[]objectLayout {
+	if u.managedExterns {
+		return &u.options.Types.layouts[1]
+	}
+	return &u.options.Types.layouts[0]
 }
 
 func (u *Unit) shapesSymbol() string {
@@ -193,7 +203,7 @@ func (u *Unit) shapesSymbol() string {
 }
 
 func (u *Unit) objectLayout(typeIndex uint32) *objectLayout {
-	return &u.options.Types.layouts[u.typeIDs[typeIndex]]
+	return &(*u.layouts())[u.typeIDs[typeIndex]]
 }
 
 func headerOf(id uint32) int64 { return int64(id) * abi.SizeofShape }

@@ -63,6 +63,7 @@ func (u *Unit) planStartup() {
 	u.planElements()
 	u.planElemRuns()
 	u.planData()
+	u.planRoots()
 }
 
 func (u *Unit) addReadOnly(name string, bytes []byte) *obj.Symbol {

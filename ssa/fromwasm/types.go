@@ -17,12 +17,12 @@ type TypeIDs struct {
 	spans    []typeSpan // by wasm.TypeID
 	forms    [wasm.FormArray + 1]typeSpan
 
-	// Object layouts, by id. They wait for a unit to say how externs are held.
-	layouts []objectLayout
+	// Object layouts by id, with raw and with managed externs, made on first need.
+	layouts [2][]objectLayout
 	// firstField, by wasm.TypeID, numbers the first field that a type adds to its supertype's.
 	firstField []uint32
-	// sharedShapes is set once a unit defines the shapes of Options.Heap.
-	sharedShapes bool
+	// shapesOwner is the InstanceSymbol of the unit that defines the shapes of Options.Heap.
+	shapesOwner string
 }
 
 type typeSpan struct{ id, count uint32 }

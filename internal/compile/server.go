@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/ingot-wasm/ingot/codegen/elf"
+	"github.com/ingot-wasm/ingot/codegen/obj"
 	"github.com/ingot-wasm/ingot/runtime/abi"
 	"github.com/ingot-wasm/ingot/runtime/image"
 	"github.com/ingot-wasm/ingot/ssa/fromwasm"
@@ -14,6 +15,9 @@ import (
 
 // serveSymbol is the runtime's request loop, which is a server's main function.
 const serveSymbol = "runtime.Serve"
+
+// ServerHeap names the abi.Heap that a server's modules share, unless it is closed.
+const ServerHeap = "heap"
 
 // Program is a script server, with what a client needs to drive it.
 type Program struct {
@@ -50,7 +54,7 @@ func Server(ctx context.Context, cfg Config, modules []*wasm.Module, closed bool
 		main := *serve[0]
 		main.Name = abi.MainSymbol
 		b.define(&main)
-		p.Executable, err = b.link(ctx, image.Settings{}, roots...)
+		p.Executable, err = b.link(ctx, image.Settings{GCStress: cfg.GCStress}, roots...)
 		return err
 	})
 	if err != nil {
@@ -61,11 +65,14 @@ func Server(ctx context.Context, cfg Config, modules []*wasm.Module, closed bool
 
 // serverUnits prepares modules to share types and a heap.
 func (b *build) serverUnits(modules []*wasm.Module, closed bool) []*fromwasm.Unit {
-	options := fromwasm.Options{
-		Closed: closed, Inline: b.cfg.inlines(), Types: fromwasm.NewTypeIDs(modules...), ProbeStores: b.tools.target.TearsStores(),
+	options := fromwasm.Options{Closed: closed, Inline: b.cfg.inlines(), ProbeStores: b.tools.target.TearsStores()}
+	if !closed {
+		options.Heap = ServerHeap
+		b.define(&obj.Symbol{Name: ServerHeap, Section: obj.Zero, Align: 16, Size: abi.SizeofHeap})
 	}
 	units := make([]*fromwasm.Unit, len(modules))
 	prepare := func() {
+		options.Types = fromwasm.NewTypeIDs(modules...)
 		for i, m := range modules {
 			options.Prefix = fmt.Sprintf("m%d.", i)
 			units[i] = fromwasm.NewUnit(m, options)

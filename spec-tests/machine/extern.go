@@ -20,7 +20,7 @@ func (x Extern) address() uint64 {
 	layout := &x.owner.unit.Layout
 	offsets := [...][]uint32{
 		wasm.KindFunc: layout.Funcs, wasm.KindTable: layout.Tables,
-		wasm.KindMemory: layout.Memories, wasm.KindGlobal: layout.Globals, wasm.KindTag: make([]uint32, len(x.owner.module.Tags)),
+		wasm.KindMemory: layout.Memories, wasm.KindGlobal: layout.Globals, wasm.KindTag: layout.Tags,
 	}
 	return x.owner.address + uint64(offsets[x.Kind][x.index])
 }

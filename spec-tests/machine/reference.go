@@ -124,6 +124,8 @@ func (in *Instance) decode(t wasm.ValType, cell []byte) (Value, error) {
 	case low == 0 || managed && ref == 0:
 	case v.Type == wasm.FuncRef:
 		v.Referent, v.Bits[0] = Func, 1
+	case v.Type == wasm.ExnRef:
+		v.Referent, v.Bits[0] = Exception, 1
 	case !managed:
 		v.Bits[0] = low
 	case ref&1 != 0:

@@ -117,8 +117,9 @@ func find(members map[string]*member, what, id string) (*member, error) {
 func (p *planner) load(c *text.Command) *member {
 	m := &member{line: c.Line}
 	m.module, m.err = c.Module.Load(p.opts.Features)
-	// Under 2.0's rules an extension is simply an error.
-	if fault, ok := errors.AsType[*wasm.Error](m.err); ok && fault.Feature != 0 && p.opts.Features != wasm.V2 {
+	// Under 2.0's rules an extension is simply an error. So it is where a script
+	// says that its encoding means nothing, as 3.0's do of some.
+	if fault, ok := errors.AsType[*wasm.Error](m.err); ok && fault.Feature != 0 && p.opts.Features != wasm.V2 && c.Kind != text.AssertMalformed {
 		m.err = lacking{m.err}
 	}
 	return m

@@ -6,7 +6,7 @@ import (
 )
 
 // IsManaged reports whether values of a type are references that the collector knows.
-func (u *Unit) IsManaged(t wasm.ValType) bool { return u.typeOf(t) == ssa.Ref }
+func (u *Unit) IsManaged(t wasm.ValType) bool { return u.isRef(t) }
 
 // BoxesHost reports whether an adapter must box the host's pointer to pass it as
 // a t. It takes such a pointer from the high half of the cell. If that is zero,
@@ -23,7 +23,12 @@ func (t *Translator) adapter(typeIndex uint32) {
 	}
 	sig := &t.unit.signatures[typeIndex]
 	for i, typ := range sig.params {
-		t.push(t.b.Load(ssa.OpLoad, typ, cell(i)))
+		arg := t.b.Load(ssa.OpLoad, typ, cell(i))
+		if t.unit.BoxesHost(t.module.Types[typeIndex].Params[i]) {
+			pointer := t.field(cell(i), pointerSize, privateHeap)
+			arg = t.b.Select(t.isZero(pointer), arg, t.boxHost(pointer))
+		}
+		t.push(arg)
 	}
 	t.pickUpCarried()
 	t.callReference(ref, sig)

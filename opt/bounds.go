@@ -147,12 +147,24 @@ func copyExpression(f *ssa.Func, v ssa.Value, place func(ssa.Value), standIn fun
 	for i, arg := range f.At(v).Args {
 		f.At(copied).Args[i] = copyExpression(f, arg, place, standIn)
 	}
-	if in := f.At(copied); f.Info(in.Op).Fold != nil {
-		if folded := f.Fold(in, in.Args[0], in.Args[len(in.Args)-1]); folded != 0 {
-			f.Remove(copied)
-			return folded
-		}
+	if simpler := foldCopy(f, f.At(copied)); simpler != 0 {
+		f.Remove(copied)
+		return simpler
 	}
 	place(copied)
 	return copied
+}
+
+// foldCopy simplifies what a loop's first index, often zero, leaves of an
+// instruction, or returns 0. Simplify has already run.
+func foldCopy(f *ssa.Func, in *ssa.Inst) ssa.Value {
+	switch {
+	case f.Info(in.Op).Fold == nil:
+		return 0
+	case in.Op == ssa.OpAdd && f.IsConstBits(in.Args[0], 0):
+		return in.Args[1]
+	case in.Op == ssa.OpAdd && f.IsConstBits(in.Args[1], 0):
+		return in.Args[0]
+	}
+	return f.Fold(in, in.Args[0], in.Args[len(in.Args)-1])
 }

@@ -43,10 +43,20 @@ func (t *Translator) access(memory uint32, address ssa.Value, offset uint64, siz
 			t.fence(memory, address)
 		}
 	}
-	// Neighbours then share a base, which shows that they do not overlap.
+	return t.withoutIndex(m, address)
+}
+
+// withoutIndex makes a 64-bit address part of the base. The sum wraps as the
+// address does, so a constant can be taken out of the one and put anywhere.
+func (t *Translator) withoutIndex(m ssa.Mem, address ssa.Value) ssa.Mem {
 	if sum := t.f.At(address); sum.Op == ssa.OpAdd {
-		if k, known := t.f.ConstBits(sum.Args[1]); known && -maxFoldedAddend <= k && k <= maxFoldedAddend {
+		base, isFixed := t.f.ConstBits(m.Base)
+		switch k, known := t.f.ConstBits(sum.Args[1]); {
+		case known && -maxFoldedAddend <= k && k <= maxFoldedAddend:
+			// Neighbours then share a base, which shows that they do not overlap.
 			address, m.Offset = sum.Args[0], m.Offset+k
+		case known && isFixed && 0 < k && k <= abi.MaxFencedOffset:
+			address, m.Base = sum.Args[0], t.i64(base+k)
 		}
 	}
 	m.Base, m.Index = t.b.Binary(ssa.OpAdd, m.Base, address), 0

@@ -10,14 +10,16 @@ import (
 // neighbours writes accesses that are a few bytes apart, at one address.
 type neighbours struct {
 	*function
+	in      *memory
 	typ     wasm.ValType
 	pointer string
 	offset  int
 }
 
 func (f *function) newNeighbours(t wasm.ValType) (n neighbours, setup string) {
-	p := f.newLocal("a", wasm.I32)
-	return neighbours{f, t, get(p), pick(f, 0, 8)}, set(p, f.address())
+	m := f.memory()
+	p := f.newLocal("a", m.address)
+	return neighbours{f, m, t, get(p), pick(f, 0, 8)}, set(p, f.address(m))
 }
 
 // near writes an access that is at the common offset more often than not.
@@ -27,9 +29,13 @@ func (n neighbours) near(op *wasm.OpInfo, operands ...string) string {
 		offset = max(0, offset+pick(n, -7, -4, -3, -2, -1, 1, 2, 3, 4, 7, 8))
 	}
 	if offset > 0 && n.chance(15) {
-		offset, p = 0, form("i32.add", p, i32(offset))
+		offset, p = 0, typed(n.in.address, "add", p, n.in.number(offset))
 	}
-	return form(op.Name+" offset="+strconv.Itoa(offset)+n.laneImmediates(op), p, strings.Join(operands, " "))
+	m := n.in
+	if len(n.memories) > 1 && n.chance(25) { // the same address elsewhere is another place
+		m, _ = pickWhere(n, n.memories, func(m *memory) bool { return m.address == n.in.address && m.huge == n.in.huge })
+	}
+	return form(op.Name+m.immediate+" offset="+strconv.Itoa(offset)+n.laneImmediates(op), p, strings.Join(operands, " "))
 }
 
 func (n neighbours) read(t wasm.ValType) string {
@@ -77,22 +83,29 @@ func (f *function) update() string {
 	if f.chance(60) {
 		return code + n.write(n.typ, typed(n.typ, op, old, other))
 	}
-	old = typed(n.typ, "load", n.pointer)
+	old = n.in.load(n.typ, n.pointer)
 	if f.chance(40) {
 		old, other = f.expression(n.typ), old
 	} else {
 		other = f.expression(n.typ)
 	}
-	return code + typed(n.typ, "store", n.pointer, typed(n.typ, op, old, other))
+	return code + n.in.store(n.typ, n.pointer, typed(n.typ, op, old, other))
 }
 
-// place gives a read of a global or of a fixed address, and a write to it.
+// place gives a read of a global, a field or a fixed address, and a write to it.
 func (f *function) place() (t wasm.ValType, read, write string) {
 	if v := pick(f, f.globals...); v.mutable && f.chance(50) {
 		return v.typ, form("global.get", v.name), form("global.set", v.name, f.leaf(v.typ))
 	}
-	t, p := f.anyType(), i32(f.IntN(24))
-	return t, typed(t, "load", p), typed(t, "store", p, f.canonical(t, f.leaf(t)))
+	if f.has(wasm.GC) && f.chance(50) {
+		if s, ok := f.slot(isMutable); ok {
+			t, index := s.Type.Unpacked(), i32(f.IntN(shortestArray))
+			return t, f.readSlot(s, f.elder(s.holder), index), s.write(f.elder(s.holder), index, f.leaf(t))
+		}
+	}
+	m := f.memory()
+	t, p := f.anyType(), m.number(f.IntN(24))
+	return t, m.load(t, p), m.store(t, p, f.canonical(t, f.leaf(t)))
 }
 
 // contended has the statements within one that branches or loops read and write

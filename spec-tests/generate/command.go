@@ -27,7 +27,11 @@ func (g *generator) declareStart() {
 		for _, callee := range g.exported {
 			parts := []string{"call", callee.name}
 			for _, t := range callee.Params {
-				parts = append(parts, pick(g, g.constant(t), typed(t, "load", i32(g.IntN(hotBytes)))))
+				arg := g.constant(t)
+				if !t.IsRef() {
+					arg = pick(g, arg, g.loadAt(t, g.IntN(hotBytes)))
+				}
+				parts = append(parts, arg)
 			}
 			f.locals = nil
 			code = append(code, form(parts...))
@@ -48,6 +52,18 @@ func (g *generator) declarePrint() {
 	for _, global := range g.globals {
 		v := variable{name: f.newLocal("r", global.typ), typ: global.typ}
 		code, f.locals = append(code, set(v.name, form("global.get", global.name))), append(f.locals, v)
+	}
+	var elsewhere []string
+	if len(g.references) > 0 {
+		elsewhere = append(elsewhere, "(call $reachable)")
+	}
+	for _, m := range g.memories[1:] {
+		for address := 0; address < 32; address += 8 {
+			elsewhere = append(elsewhere, m.load(wasm.I64, m.number(address)))
+		}
+	}
+	for _, x := range elsewhere {
+		code = append(code, form("global.set $sum", f.mix("(global.get $sum)", wasm.I64, x)))
 	}
 	code = append(code, f.addToSum(f.locals), form("i64.store", i32(sumAddress), "(global.get $sum)"))
 	for i, word := range []int{0, sumAddress + 8, wasm.PageSize - 32, 32} {

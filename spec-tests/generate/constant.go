@@ -82,6 +82,9 @@ func floatValue(r *rand.Rand) float64 {
 }
 
 func (g *generator) constant(t wasm.ValType) string {
+	if t.IsRef() {
+		return g.constantReference(t)
+	}
 	bits := Bits(g.Rand, t)
 	switch t {
 	case wasm.I32:

@@ -11,23 +11,32 @@ import (
 type expressionKind struct {
 	shares int
 	write  func(*function, wasm.ValType) string
+	needs  wasm.Features // any one of them
 }
 
 var expressionKinds []expressionKind
 
 func init() { // not an initialiser, since the kinds refer back to the list
 	expressionKinds = []expressionKind{
-		{8, (*function).operator},
-		{8, (*function).idiom},
-		{4, (*function).load},
-		{4, (*function).repeated},
-		{2, (*function).selection},
-		{1, (*function).diamond},
-		{1, (*function).guardedTrap},
-		{1, (*function).valueBlock},
-		{1, (*function).assignment},
-		{2, (*function).callValue},
-		{1, (*function).stateQuery},
+		{8, (*function).operator, wasm.V2},
+		{8, (*function).idiom, wasm.V2},
+		{4, (*function).load, wasm.V2},
+		{4, (*function).repeated, wasm.V2},
+		{2, (*function).selection, wasm.V2},
+		{1, (*function).diamond, wasm.V2},
+		{1, (*function).guardedTrap, wasm.V2},
+		{1, (*function).valueBlock, wasm.V2},
+		{1, (*function).assignment, wasm.V2},
+		{2, (*function).callValue, wasm.V2},
+		{1, (*function).stateQuery, wasm.V2},
+
+		{3, (*function).tryValue, anyExceptions},
+		{8, (*function).fieldRead, wasm.GC},
+		{4, (*function).referenceQuery, anyReferences},
+		{2, (*function).unknownCallValue, wasm.FunctionReferences},
+		{10, (*function).atomicValue, wasm.Threads},
+		{30, (*function).relaxed, wasm.RelaxedSIMD},
+		{8, (*function).wideValue, wasm.WideArithmetic},
 	}
 }
 
@@ -41,7 +50,12 @@ func (f *function) expression(t wasm.ValType) string {
 	f.size--
 	f.depth++
 	scoped := f.scoped
-	code := expressionKinds[pick(f, f.expressions...)].write(f, t)
+	var code string
+	if t.IsRef() {
+		code = f.reference(t)
+	} else {
+		code = expressionKinds[pick(f, f.expressions...)].write(f, t)
+	}
 	if code == "" {
 		code = f.operator(t)
 	}
@@ -61,6 +75,9 @@ func (f *function) values(types []wasm.ValType) string {
 }
 
 func (f *function) leaf(t wasm.ValType) string {
+	if t.IsRef() {
+		return f.referenceLeaf(t)
+	}
 	if f.chance(75) {
 		if v, ok := f.local(t); ok {
 			return get(v.name)
@@ -89,6 +106,9 @@ func (f *function) repeated(t wasm.ValType) string {
 
 // condition is mostly a comparison that goes either way.
 func (f *function) condition() string {
+	if len(f.references) > 0 && f.chance(15) {
+		return f.referenceQuery(wasm.I32)
+	}
 	t := f.anyType()
 	switch n := f.IntN(10); {
 	case n == 0:
@@ -102,7 +122,8 @@ func (f *function) condition() string {
 		return form("i32.and", f.expression(wasm.I32), i32(1<<pick(f, 0, 0, 1, 2, 7, 8, 15, 16, 31)))
 	case n == 5 && isInteger(t): // could be done at the width of the load
 		width := pick(f, 8, 8, 16)
-		load := typed(t, "load"+strconv.Itoa(width)+pick(f, "_s", "_u"), f.address())
+		m := f.memory()
+		load := typed(t, "load"+strconv.Itoa(width)+pick(f, "_s", "_u")+m.immediate, f.address(m))
 		edge := pick[int64](f, 1<<(width-1), 1<<width, -1<<(width-1), 0) - f.Int64N(2)
 		return f.comparison(t, load, integer(t, edge))
 	}
@@ -117,6 +138,9 @@ func (f *function) comparison(t wasm.ValType, x, y string) string {
 }
 
 func (f *function) selection(t wasm.ValType) string {
+	if t.IsRef() {
+		return form("select", result(t), f.expression(t), f.expression(t), f.condition())
+	}
 	if t != wasm.V128 && f.chance(40) { // shaped like a minimum or maximum
 		x, y := f.leaf(t), f.leaf(t)
 		return form("select", x, y, f.comparison(t, pick(f, x, y), pick(f, x, y)))
@@ -129,7 +153,7 @@ func (f *function) diamond(t wasm.ValType) string {
 }
 
 func choose(t wasm.ValType, condition, then, otherwise string) string {
-	return form("if", form("result", t.String()), condition, form("then", then), form("else", otherwise))
+	return form("if", result(t), condition, form("then", then), form("else", otherwise))
 }
 
 // guardedTrap writes an operation that would often trap if it were moved above
@@ -146,14 +170,15 @@ func (f *function) guardedTrap(t wasm.ValType) string {
 		small := typed(from, "lt", typed(from, "abs", x), typed(from, "const", "1e9"))
 		return choose(t, small, typed(t, "trunc_"+from.String()+"_s", x), f.leaf(t))
 	}
-	p := f.leaf(wasm.I32)
-	return choose(t, form("i32.lt_u", p, i32(wasm.PageSize-16)), typed(t, "load", p), f.leaf(t))
+	m := f.memory()
+	p := f.leaf(m.address)
+	return choose(t, typed(m.address, "lt_u", p, m.number(wasm.PageSize-16)), m.load(t, p), f.leaf(t))
 }
 
 func (f *function) valueBlock(t wasm.ValType) string {
 	f.scoped++
 	name, code := f.within([]wasm.ValType{t}, func() string { return f.sequence(2) + f.expression(t) })
-	return form("block", name, form("result", t.String()), code)
+	return form("block", name, result(t), code)
 }
 
 func (f *function) assignment(t wasm.ValType) string {
@@ -169,9 +194,9 @@ func (f *function) stateQuery(t wasm.ValType) string {
 	case t != wasm.I32:
 		return ""
 	case f.table == nil || f.chance(50):
-		return pick(f, "(memory.size)", "(memory.size)", form("memory.grow", i32(pick(f, 0, 1, 2, -1))))
+		return f.memoryQuery()
 	case f.mutableTable && f.chance(30):
-		return form("table.grow $table (ref.null func)", i32(pick(f, 0, 1, 3)))
+		return narrow(f.tableAddress, form("table.grow $table (ref.null func)", f.tableOperand(i32(pick(f, 0, 1, 3)))))
 	}
-	return pick(f, "(table.size $table)", form("ref.is_null", form("table.get $table", f.tableIndex())))
+	return pick(f, narrow(f.tableAddress, "(table.size $table)"), form("ref.is_null", form("table.get $table", f.tableOperand(f.tableIndex()))))
 }

@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -29,11 +30,20 @@ type function struct {
 	// recent holds expressions to write again, which makes work for value
 	// numbering and PRE. Those written while scoped changed cannot be moved.
 	recent    map[wasm.ValType][]string
-	addresses []string
+	addresses map[wasm.ValType][]string
 	scoped    int
 	recursive bool
 	// favourites write statements that the enclosing construct wants to see.
 	favourites []func() string
+
+	exports, main bool
+	churned       bool
+	ring          *ring // if it is a member of one
+
+	throws   int      // places so far from which an exception may escape
+	trying   int      // enclosing bodies of a try
+	tries    []string // labels of the enclosing legacy trys
+	catching []string // those of them that are in a handler
 }
 
 // label is a forward branch target, and the values it takes.
@@ -42,33 +52,55 @@ type label struct {
 	types []wasm.ValType
 }
 
-func (g *generator) declareFunction(t wasm.FuncType, size int, exported bool) {
-	name := "f" + strconv.Itoa(len(g.funcs))
+func (g *generator) declareFunction(self *signature, size int, exported bool) {
+	g.newFunction(self, size).declare(exported && exportable(self.FuncType))
+}
+
+// newFunction names a function, unless it has a name.
+func (g *generator) newFunction(self *signature, size int) *function {
+	self.name = cmp.Or(self.name, "$f"+strconv.Itoa(len(g.funcs)))
 	f := &function{
-		generator: g, self: &signature{FuncType: t, name: "$" + name},
-		size: size, repeats: 1, recent: map[wasm.ValType][]string{},
+		generator: g, self: self, size: size, repeats: 1,
+		recent: map[wasm.ValType][]string{}, addresses: map[wasm.ValType][]string{},
 	}
-	header := []string{f.self.name}
-	if exported {
-		header = append(header, `(export "`+name+`")`)
+	for _, typ := range self.Params {
+		f.locals = append(f.locals, variable{name: f.newName("p"), typ: typ, mutable: g.chance(50)})
 	}
-	for _, typ := range t.Params {
-		v := variable{name: f.newName("p"), typ: typ, mutable: g.chance(50)}
-		f.locals, header = append(f.locals, v), append(header, form("param", v.name, typ.String()))
-	}
-	body := f.body()
-	g.printf("(func %s %s\n%s\n%s)", strings.Join(header, " "), typeList("result", t.Results), strings.Join(f.declared, " "), body)
+	return f
+}
+
+// declare writes a random body, and offers the function to those that follow.
+func (f *function) declare(exported bool) {
+	f.exports = exported
+	f.print(f.body())
 	if f.recursive {
 		f.self.cost *= 1 + recursionLimit
 	}
-	g.funcs = append(g.funcs, f.self)
+	f.funcs = append(f.funcs, f.self)
 	if exported {
-		g.exported = append(g.exported, f.self)
+		f.exported = append(f.exported, f.self)
 	}
 }
 
+func (f *function) print(body string) {
+	header := []string{f.self.name}
+	if f.exports {
+		header = append(header, `(export "`+f.self.name[1:]+`")`)
+	}
+	if f.self.defined != 0 {
+		header = append(header, form("type", f.self.typeName()))
+	} else if f.has(wasm.FunctionReferences) {
+		f.printf("(type %s %s)", f.self.typeName(), form("func", signatureText(f.self.FuncType)))
+	}
+	for _, v := range f.locals[:len(f.self.Params)] {
+		header = append(header, form("param", v.name, typeText(v.typ)))
+	}
+	f.printf("(func %s %s\n%s\n%s)", strings.Join(header, " "), typeList("result", f.self.Results), strings.Join(f.declared, " "), body)
+	f.self.throws = f.throws > 0
+}
+
 func (f *function) body() string {
-	var code []string
+	var opening, code []string
 	count := f.between(1, 2+min(f.size/8, 6))
 	switch {
 	case f.size >= giantSize:
@@ -80,51 +112,79 @@ func (f *function) body() string {
 		f.locals[0].mutable = false
 	}
 	for range count {
-		v := variable{typ: f.anyType(), mutable: true}
+		v := variable{typ: f.valueType(), mutable: true}
 		v.name = f.newLocal("v", v.typ)
-		if f.chance(85) {
+		if !v.typ.Defaultable() {
+			opening = append(opening, set(v.name, f.initialValue(v.typ)))
+		} else if f.chance(85) {
 			code = append(code, set(v.name, f.initialValue(v.typ)))
 		}
 		f.locals = append(f.locals, v)
 	}
 	if !f.resumable && f.chance(20) {
-		code = append([]string{f.earlyReturn()}, code...)
+		code = append([]string{f.guarded(f.earlyReturn)}, code...)
 	}
+	code = append(opening, code...)
 	var statements []string
 	f.labels = []label{{name: "$body"}}
 	if f.resumable {
-		statements = append(statements, f.dispatchOn(f.locals[0].name, f.between(2, 3+f.size/8)))
+		statements = append(statements, f.guarded(func() string { return f.dispatchOn(f.locals[0].name, f.between(2, 3+f.size/8)) }))
+	}
+	if f.main {
+		statements = append(statements, f.showcase()...)
 	}
 	for f.size > 0 {
-		statements = append(statements, f.statement())
+		statements = append(statements, f.guarded(f.statement))
 	}
 	f.labels = nil
 	code = append(code, form("block $body", strings.Join(statements, "\n")), f.checksum())
 	if f.risky() && len(f.funcs) > 0 && f.table == nil {
 		code = append(code, "(unreachable)") // a helper that may never return
 	}
-	return strings.Join(append(code, f.values(f.self.Results)), "\n")
+	return strings.Join(append(code, f.ending()), "\n")
+}
+
+// ending gives the results, unless it throws or leaves them to a tail call.
+func (f *function) ending() string {
+	code := ""
+	if len(f.tags) > 0 && !f.exports && f.chance(60) {
+		code = f.throwStatement()
+	}
+	if f.ring != nil {
+		code += f.passOn()
+	}
+	if f.has(wasm.TailCalls) && f.chance(50) {
+		if call := f.tailCall(); call != "" {
+			return code + call
+		}
+	}
+	return code + f.values(f.self.Results)
 }
 
 // initialValue is mostly one that the compiler cannot know.
 func (f *function) initialValue(t wasm.ValType) string {
 	switch n := f.IntN(10); {
+	case t.IsRef() && n < 7:
+		size := f.size
+		defer func() { f.size = size }()
+		f.size = 0
+		return f.allocate(t)
 	case n < 4:
-		return typed(t, "load", i32(f.IntN(hotBytes)))
+		return f.loadAt(t, f.IntN(hotBytes))
 	case n < 6 && isInteger(t):
-		return opaque(t, f.constant(t))
+		return f.opaque(t, f.constant(t))
 	}
 	return f.leaf(t)
 }
 
 // opaque hides an integer from the compiler, by mixing in a word that stays zero.
-func opaque(t wasm.ValType, x string) string {
-	return typed(t, "xor", typed(t, "load", i32(zeroAddress)), x)
+func (g *generator) opaque(t wasm.ValType, x string) string {
+	return typed(t, "xor", g.loadAt(t, zeroAddress), x)
 }
 
 // namedLocal declares a local on its first use.
 func (f *function) namedLocal(name string, t wasm.ValType) string {
-	if declaration := form("local", name, t.String()); !slices.Contains(f.declared, declaration) {
+	if declaration := form("local", name, typeText(t)); !slices.Contains(f.declared, declaration) {
 		f.declared = append(f.declared, declaration)
 	}
 	return name
@@ -137,7 +197,7 @@ func (f *function) newName(prefix string) string {
 
 func (f *function) newLocal(prefix string, t wasm.ValType) string {
 	name := f.newName(prefix)
-	f.declared = append(f.declared, fmt.Sprintf("(local %s %s)", name, t))
+	f.declared = append(f.declared, fmt.Sprintf("(local %s %s)", name, typeText(t)))
 	return name
 }
 

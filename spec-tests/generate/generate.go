@@ -22,6 +22,9 @@ type Options struct {
 	SIMD bool
 	// Command adds a _start that calls the library and prints its state by WASI.
 	Command bool
+	// Features are the extensions to draw on, out of [Extensions]. Each program
+	// uses some of them, and at least one.
+	Features wasm.Features
 }
 
 // Program returns the text of the module that a seed stands for.
@@ -32,9 +35,13 @@ func Program(seed uint64, opts Options) string {
 	if opts.Command {
 		g.declareImports()
 	}
-	g.declareMemory()
+	g.declareTypes()
+	g.declareTags()
+	g.declareMemories(opts)
+	g.declareReferenceTables()
 	g.declareGlobals()
 	g.declareFunctions()
+	g.declareHashes()
 	if opts.Command {
 		g.declareStart()
 	}
@@ -57,11 +64,25 @@ type generator struct {
 	hints       int  // per cent of the branches that have one
 	resumable   bool // functions open as those of Go's compiler do
 
+	features wasm.Features
+	converts bool // between the any and extern hierarchies
+
+	defined    []wasm.Type
+	references []wasm.ValType // the types of reference that variables have
+	elders     int            // how many of the defined types have their elder yet
+	tags       []tag
+	memories   []*memory
+	refTables  []refTable
+
 	globals      []variable
 	funcs        []*signature
 	exported     []*signature
 	table        []*signature // nil for an empty slot
+	tableAddress wasm.ValType
 	mutableTable bool
+	// helpers precede the table. Only they may be referred to by values that travel,
+	// and they never call such a value, so no call by reference recurs.
+	helpers []*signature
 }
 
 // variable is a local or a global.
@@ -76,10 +97,14 @@ type signature struct {
 	wasm.FuncType
 	name string
 	cost int // bound on the instructions that one call executes, roughly
+	// defined is its type if that is one of generator.defined, and otherwise zero.
+	defined wasm.HeapType
+	throws  bool
 }
 
 func (g *generator) chooseStyle(opts Options) {
-	g.simd = opts.SIMD && g.chance(40)
+	g.chooseFeatures(opts)
+	g.simd = opts.SIMD && g.chance(40) || g.has(wasm.RelaxedSIMD)
 	g.types = []wasm.ValType{wasm.I32, wasm.I32}
 	optional := []wasm.ValType{wasm.I32, wasm.I64, wasm.I64, wasm.F32, wasm.F64}
 	for _, t := range optional {
@@ -91,10 +116,14 @@ func (g *generator) chooseStyle(opts Options) {
 		g.types = append(g.types, wasm.V128, wasm.V128)
 	}
 	for i, kind := range statementKinds {
-		g.statements = g.addShares(g.statements, i, kind.shares)
+		if g.allows(kind.needs) {
+			g.statements = g.addShares(g.statements, i, kind.shares)
+		}
 	}
 	for i, kind := range expressionKinds {
-		g.expressions = g.addShares(g.expressions, i, kind.shares)
+		if g.allows(kind.needs) {
+			g.expressions = g.addShares(g.expressions, i, kind.shares)
+		}
 	}
 	g.risk = pick(g, 0, 0, 1, 3, 10, 30)
 	if opts.Command { // its first trap is its last
@@ -128,12 +157,21 @@ func (g *generator) between(low, high int) int { return low + g.IntN(high-low+1)
 
 func (g *generator) risky() bool { return g.chance(g.risk) }
 
+// anyType is a number or a vector.
 func (g *generator) anyType() wasm.ValType { return pick(g, g.types...) }
+
+// valueType may also be a reference.
+func (g *generator) valueType() wasm.ValType {
+	if len(g.references) > 0 && g.chance(min(15*len(g.references), 50)) {
+		return pick(g, g.references...)
+	}
+	return g.anyType()
+}
 
 func (g *generator) someTypes(n int) []wasm.ValType {
 	types := make([]wasm.ValType, n)
 	for i := range types {
-		types[i] = g.anyType()
+		types[i] = g.valueType()
 	}
 	return types
 }
@@ -170,10 +208,12 @@ func typeList(keyword string, types []wasm.ValType) string {
 	}
 	parts := []string{keyword}
 	for _, t := range types {
-		parts = append(parts, t.String())
+		parts = append(parts, typeText(t))
 	}
 	return form(parts...)
 }
+
+func result(t wasm.ValType) string { return form("result", typeText(t)) }
 
 func get(local string) string        { return form("local.get", local) }
 func set(local, value string) string { return form("local.set", local, value) }

@@ -70,7 +70,7 @@ func (f *function) hardDivision(t wasm.ValType) string {
 	if largest>>(width-1) == 0 {
 		dividend *= pick[int64](f, 1, -1)
 	}
-	x := pick(f, opaque(t, integer(t, dividend)), opaque(t, integer(t, dividend)), f.leaf(t))
+	x := pick(f, f.opaque(t, integer(t, dividend)), f.opaque(t, integer(t, dividend)), f.leaf(t))
 	return typed(t, pick(f, "div_s", "div_u", "rem_s", "rem_u"), x, integer(t, int64(divisor)*pick[int64](f, 1, 1, 1, -1)))
 }
 
@@ -117,7 +117,7 @@ func (f *function) floatIdiom(t wasm.ValType) string {
 
 // awkwardFloat is most often a zero or a NaN that the compiler cannot see.
 func (f *function) awkwardFloat(t wasm.ValType) string {
-	zero := typed(t, "load", i32(zeroAddress))
+	zero := f.loadAt(t, zeroAddress)
 	return pick(f, zero, typed(t, "neg", zero), typed(t, "div", zero, zero), f.leaf(t))
 }
 

@@ -67,7 +67,8 @@ func (f *function) invariantTrap() string {
 	}
 	operand, counter := f.newLocal("a", wasm.I32), f.newLocal("i", wasm.I32)
 	head, exit := f.newName("loop"), f.newName("exit")
-	operation, harmless, fatal := form("i32.load", get(operand)), i32(f.IntN(hotBytes)), i32(-1)
+	m := f.memory()
+	operation, harmless, fatal := m.load(wasm.I32, extend(m.address, "s", get(operand))), i32(f.IntN(hotBytes)), i32(-1)
 	if f.chance(30) {
 		operation, harmless, fatal = form("i32.div_u", f.leaf(wasm.I32), get(operand)), i32(7), i32(0)
 	}

@@ -1,20 +1,32 @@
 package generate
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/ingot-wasm/ingot/wasm"
 )
 
 // address gives an address, often one given before, so that accesses overlap.
-func (f *function) address() string {
-	if len(f.addresses) > 0 && f.chance(50) {
-		return pick(f, f.addresses[max(0, len(f.addresses)-3):]...)
+func (f *function) address(m *memory) string {
+	p := f.lowAddress(m.address)
+	if m.huge && f.chance(60) {
+		return form("i64.add", p, m.number(1<<32-pick(f, 0, 0, 8, 16)))
 	}
-	scoped := f.scoped
-	p := f.newAddress()
+	return p
+}
+
+func (f *function) lowAddress(t wasm.ValType) string {
+	if before := f.addresses[t]; len(before) > 0 && f.chance(50) {
+		return pick(f, before[max(0, len(before)-3):]...)
+	}
+	scoped, write := f.scoped, f.newAddress
+	if t == wasm.I64 {
+		write = f.newAddress64
+	}
+	p := write()
 	if f.scoped == scoped && len(p) < 300 {
-		f.addresses = append(f.addresses, p)
+		f.addresses[t] = append(f.addresses[t], p)
 	}
 	return p
 }
@@ -50,39 +62,57 @@ func (f *function) newAddress() string {
 }
 
 // access writes a load or store's name and immediates.
-func (f *function) access(op *wasm.OpInfo) string {
-	offset := pick(f, 0, 0, 0, 1, 2, 4, 4, 8, f.IntN(16), 128)
+func (f *function) access(op *wasm.OpInfo, m *memory) string {
+	offset := pick[uint64](f, 0, 0, 0, 1, 2, 4, 4, 8, uint64(f.IntN(16)), 128)
 	if f.risky() && f.chance(25) {
-		offset = pick(f, wasm.PageSize-8, 1<<31-1, 1<<31, 1<<32-1, 0x2000_0000, 0xa000_0000)
+		offset = pick[uint64](f, wasm.PageSize-8, 1<<31-1, 1<<31, 1<<32-1, 0x2000_0000, 0xa000_0000)
+		if m.address == wasm.I64 && f.chance(70) {
+			offset = f.farAddress()
+		}
+	} else if m.huge && f.chance(2) {
+		offset += 1 << 32
 	}
-	return op.Name + " offset=" + strconv.Itoa(offset) + f.laneImmediates(op)
+	return op.Name + m.immediate + " offset=" + strconv.FormatUint(offset, 10) + f.laneImmediates(op)
 }
 
 func (f *function) load(t wasm.ValType) string {
-	op := pick(f, f.ops().loads[t]...)
-	return form(f.access(op), f.address(), f.values(op.Type.Params[1:]))
+	if t.IsRef() {
+		return cmp.Or(f.fieldRead(t), f.leaf(t))
+	}
+	op, m := pick(f, f.ops().loads[t]...), f.memory()
+	return form(f.access(op, m), f.address(m), f.values(op.Type.Params[1:]))
 }
 
 func (f *function) store() string {
-	t := f.anyType()
-	return form(f.access(pick(f, f.ops().stores[t]...)), f.address(), f.canonical(t, f.expression(t)))
+	t, m := f.anyType(), f.memory()
+	return form(f.access(pick(f, f.ops().stores[t]...), m), f.address(m), f.canonical(t, f.expression(t)))
 }
 
 func (f *function) bulkMemory() string {
+	to, from := f.memory(), f.memory()
 	length := i32(pick(f, 0, 1, 3, 4, 8, 15, 16, 17, 32, 33, 64, f.IntN(200)))
 	switch {
-	case f.risky():
+	case f.risky() && !to.huge: // where gigabytes would fit
 		length = f.expression(wasm.I32)
 	case f.chance(30):
 		length = form("i32.and", f.expression(wasm.I32), i32(pick(f, 15, 63, 255)))
 	}
 	switch n := f.IntN(10); {
 	case n < 5:
-		return form("memory.copy", f.address(), f.address(), length)
+		if to.address == from.address {
+			length = f.widen(to.address, length, !to.huge)
+		}
+		return form("memory.copy"+memoryPair(to, from), f.address(to), f.address(from), length)
 	case n < 9:
-		return form("memory.fill", f.address(), f.expression(wasm.I32), length)
+		return form("memory.fill"+to.immediate, f.address(to), f.expression(wasm.I32), f.widen(to.address, length, !to.huge))
 	case f.risky():
 		return "(data.drop $passive)"
 	}
-	return form("memory.init $passive", f.address(), i32(f.IntN(passiveBytes/2)), i32(f.IntN(passiveBytes/2)))
+	return form("memory.init"+to.immediate+" $passive", f.address(to), i32(f.IntN(passiveBytes/2)), i32(f.IntN(passiveBytes/2)))
+}
+
+func (f *function) memoryQuery() string {
+	m := f.memory()
+	size, pages := form("memory.size"+m.immediate), f.widen(m.address, i32(pick(f, 0, 1, 2, -1)), true)
+	return narrow(m.address, pick(f, size, size, form("memory.grow"+m.immediate, pages)))
 }

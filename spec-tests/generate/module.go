@@ -2,6 +2,7 @@ package generate
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,13 +22,6 @@ const (
 	giantSize = 1200
 )
 
-func (g *generator) declareMemory() {
-	g.printf(`(memory (export "memory") 1 %d)`, g.between(1, 2))
-	g.printf(`(data $passive "%s")`, g.dataString(passiveBytes))
-	g.printf(`(data (i32.const 0) "%s")`, g.dataString(hotBytes))
-	g.printf(`(data (i32.const %d) "%s")`, wasm.PageSize-16, g.dataString(16))
-}
-
 func (g *generator) dataString(n int) string {
 	const digits = "0123456789abcdef"
 	var s strings.Builder
@@ -45,19 +39,27 @@ func (g *generator) declareGlobals() {
 	g.printf(`(global $depth (mut i32) (i32.const 0))`)
 	var hiddenTypes []wasm.ValType
 	var hidden []string
+	references := g.declareElders()
 	for i := range g.between(1, 6) {
-		v := variable{name: "$g" + strconv.Itoa(i), typ: g.anyType(), mutable: g.chance(75)}
-		g.globals = append(g.globals, v)
-		typ, export := v.typ.String(), ""
+		v := variable{name: "$g" + strconv.Itoa(i), typ: g.valueType(), mutable: g.chance(75)}
+		typ, export := typeText(v.typ), ""
 		if v.mutable || g.chance(50) { // some mutable globals are never written
 			typ = form("mut", typ)
 		}
-		if g.chance(50) {
+		switch {
+		case v.typ.IsRef():
+			references = append(references, v)
+		case g.chance(50):
 			export = fmt.Sprintf(`(export "g%d")`, i)
-		} else {
+		default:
 			hiddenTypes, hidden = append(hiddenTypes, v.typ), append(hidden, form("global.get", v.name))
 		}
 		g.printf("(global %s %s %s %s)", v.name, export, typ, g.constant(v.typ))
+		g.globals = append(g.globals, v)
+	}
+	if len(g.references) > 0 {
+		g.declareReachable(references)
+		hiddenTypes, hidden = append(hiddenTypes, wasm.I64), append(hidden, "(call $reachable)")
 	}
 	g.printf(`(func (export "globals") %s %s)`, typeList("result", hiddenTypes), strings.Join(hidden, " "))
 }
@@ -66,17 +68,22 @@ func (g *generator) declareGlobals() {
 // functions that may use the table. Since each calls only what precedes it, and
 // itself to a bounded depth, every call ends.
 func (g *generator) declareFunctions() {
+	g.declareLeaves()
 	shared := g.functionType()
 	for range g.between(1, 3) {
 		t := shared
 		if g.chance(30) {
 			t = g.functionType()
 		}
-		g.declareFunction(t, pick(g, 2, 5, 10, 25), g.chance(20))
+		g.declareFunction(g.helperSignature(t), pick(g, 2, 5, 10, 25), g.chance(20))
+		g.helpers = g.funcs
 	}
+	g.declareRing()
+	g.helpers = g.funcs
 	g.declareTable()
+	g.declareSegments()
 	for range g.between(0, 1) {
-		g.declareFunction(g.functionType(), pick(g, 10, 25, 60), g.chance(60))
+		g.declareFunction(&signature{FuncType: g.functionType()}, pick(g, 10, 25, 60), g.chance(60))
 	}
 	size := pick(g, 25, 40, 60, 120)
 	switch n := g.IntN(1000); {
@@ -85,10 +92,44 @@ func (g *generator) declareFunctions() {
 	case n < 15:
 		size = g.between(400, giantSize-1) // several allocator regions
 	}
-	g.declareFunction(g.functionType(), size, true)
+	g.declareMain(size)
+	g.declareLongRing()
 	if g.risk == 0 && g.chance(10) {
-		g.printf("(func $start (global.set $sum (i64.load (i32.const 1))) (global.set $depth (i32.const 1))) (start $start)")
+		g.printf("(func $start (global.set $sum %s) (global.set $depth (i32.const 1))) (start $start)", g.loadAt(wasm.I64, 1))
 	}
+	if g.has(wasm.FunctionReferences) {
+		g.printf("(elem declare func %s)", namesOf(g.funcs))
+	}
+}
+
+// declareMain writes the largest function, which is always exported.
+func (g *generator) declareMain(size int) {
+	t := g.functionType()
+	for _, types := range []*[]wasm.ValType{&t.Params, &t.Results} {
+		*types = slices.Clone(*types)
+		for i, typ := range *types {
+			if typ.IsRef() && (typ != wasm.ExternRef || types == &t.Results) {
+				(*types)[i] = g.anyType()
+			}
+		}
+	}
+	f := g.newFunction(&signature{FuncType: t}, size)
+	f.main = true
+	f.declare(true)
+}
+
+// exportable says whether a host can make a function's arguments and compare its results.
+func exportable(t wasm.FuncType) bool {
+	return !slices.ContainsFunc(t.Results, wasm.ValType.IsRef) &&
+		!slices.ContainsFunc(t.Params, func(t wasm.ValType) bool { return t.IsRef() && t != wasm.ExternRef })
+}
+
+func namesOf(funcs []*signature) string {
+	names := make([]string, len(funcs))
+	for i, callee := range funcs {
+		names[i] = callee.name
+	}
+	return strings.Join(names, " ")
 }
 
 func (g *generator) functionType() wasm.FuncType {
@@ -100,6 +141,9 @@ func (g *generator) functionType() wasm.FuncType {
 		results = g.between(3, 12)
 	}
 	t := wasm.FuncType{Params: g.someTypes(params), Results: g.someTypes(results)}
+	if g.has(wasm.TailCalls) && len(g.funcs) > 0 && g.chance(70) {
+		t.Results = pick(g, g.funcs...).Results // or it could call none in its tail
+	}
 	if g.resumable {
 		t.Params[0] = wasm.I32
 	}
@@ -107,7 +151,7 @@ func (g *generator) functionType() wasm.FuncType {
 }
 
 func (g *generator) declareTable() {
-	var elements, declared []string
+	var elements []string
 	for range tableSize {
 		if g.risky() {
 			g.table, elements = append(g.table, nil), append(elements, "(ref.null func)")
@@ -116,10 +160,16 @@ func (g *generator) declareTable() {
 		callee := pick(g, g.funcs...)
 		g.table, elements = append(g.table, callee), append(elements, form("ref.func", callee.name))
 	}
-	for _, callee := range g.funcs {
-		declared = append(declared, callee.name)
+	g.tableAddress = g.addressType()
+	g.printf("(table $table %s %s%d %d funcref)", pick(g, "", "", `(export "table")`), addressPrefix(g.tableAddress), tableSize, pick(g, tableSize, 2*tableSize))
+	g.printf("(elem %s%s funcref %s)", g.tableUse(), integer(g.tableAddress, 0), strings.Join(elements, " "))
+	g.printf("(elem $elements func %s)", namesOf(g.funcs))
+}
+
+// tableUse names the table of functions where it is not the only one.
+func (g *generator) tableUse() string {
+	if g.features == wasm.V2 {
+		return ""
 	}
-	g.printf("(table $table %s %d %d funcref)", pick(g, "", "", `(export "table")`), tableSize, pick(g, tableSize, 2*tableSize))
-	g.printf("(elem (i32.const 0) funcref %s)", strings.Join(elements, " "))
-	g.printf("(elem $elements func %s)", strings.Join(declared, " "))
+	return "(table $table) "
 }

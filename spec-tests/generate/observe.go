@@ -17,6 +17,24 @@ func (f *function) observe(t wasm.ValType, x string) string {
 	return set(seen, f.mix(get(seen), t, x))
 }
 
+// observeStack takes values off the stack into the checksum, and some into locals too.
+func (f *function) observeStack(types []wasm.ValType) string {
+	var code strings.Builder
+	for _, t := range slices.Backward(types) {
+		v, ok := pickWhere(f, f.locals, func(v variable) bool { return v.mutable && f.matches(t, v.typ) })
+		if !ok || f.chance(50) {
+			v.name = f.newLocal("t", nullable(t))
+		}
+		code.WriteString(form("local.set", v.name) + f.observe(t, get(v.name)))
+	}
+	return code.String()
+}
+
+// flush saves what has been observed, ahead of a way out that passes the checksum by.
+func (f *function) flush() string {
+	return f.addToSum([]variable{{name: f.namedLocal("$seen", wasm.I64), typ: wasm.I64}})
+}
+
 func (f *function) mix(sum string, t wasm.ValType, x string) string {
 	return form("i64.add", form("i64.rotl", sum, "(i64.const 7)"), f.bits(t, x))
 }
@@ -49,6 +67,9 @@ func (f *function) addToSum(locals []variable) string {
 
 // bits gives an i64 that depends on all of a value.
 func (f *function) bits(t wasm.ValType, x string) string {
+	if t.IsRef() {
+		return form("call $hash_"+f.top(t.Heap()).String(), x)
+	}
 	switch t {
 	case wasm.I32:
 		return form("i64.extend_i32_u", x)

@@ -45,6 +45,9 @@ func (g *generator) ops() *opSet {
 
 // operator writes any instruction that computes a t from its operands.
 func (f *function) operator(t wasm.ValType) string {
+	if t.IsRef() {
+		return f.allocate(t)
+	}
 	op := pick(f, f.ops().operators[t]...)
 	if !slices.Contains(f.types, op.Type.Params[0]) && f.chance(85) {
 		op = pick(f, f.ops().operators[t]...)

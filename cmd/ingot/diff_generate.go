@@ -5,12 +5,17 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"runtime/debug"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/ingot-wasm/ingot/internal/exefile"
 	"github.com/ingot-wasm/ingot/spec-tests/compare"
+	"github.com/ingot-wasm/ingot/spec-tests/generate"
+	"github.com/ingot-wasm/ingot/wasm"
 )
 
 const reductionLimit = 2 * time.Minute
@@ -19,7 +24,11 @@ func (d *diffFlags) compareGenerated(ctx context.Context, std streams) error {
 	if d.generate < 1 {
 		return usagef("--generate is %d, want at least 1", d.generate)
 	}
-	if err := d.completeOptions(std); err != nil {
+	features, err := d.generatedFeatures()
+	if err != nil {
+		return err
+	}
+	if err := d.completeOptions(ctx, std); err != nil {
 		return err
 	}
 	// Little stays alive between programs, so the default would collect after nearly each.
@@ -27,7 +36,7 @@ func (d *diffFlags) compareGenerated(ctx context.Context, std streams) error {
 	std, progress := std.withProgress("Comparing")
 	defer progress.Stop()
 	campaign := &compare.Campaign{
-		Options: d.opts, SIMD: d.simd,
+		Options: d.opts, SIMD: d.simd, Features: features,
 		Seed: d.seed, Count: d.generate, KeepGoing: d.keepGoing,
 		Progress: func(t compare.Totals) { progress.Update(t.Programs, d.generate) },
 	}
@@ -53,8 +62,36 @@ func (d *diffFlags) compareGenerated(ctx context.Context, std streams) error {
 	return nil
 }
 
+var generatedFeatureNames = map[string]wasm.Features{
+	"2.0": wasm.V2, "3.0": generate.Extensions,
+	"tail-calls": wasm.TailCalls, "exceptions": wasm.Exceptions, "legacy-exceptions": wasm.LegacyExceptions,
+	"function-references": wasm.FunctionReferences, "gc": wasm.GC, "multi-memory": wasm.MultiMemory, "memory64": wasm.Memory64,
+	"relaxed-simd": wasm.RelaxedSIMD, "threads": wasm.Threads, "wide-arithmetic": wasm.WideArithmetic,
+}
+
+func (d *diffFlags) generatedFeatures() (features wasm.Features, err error) {
+	for name := range strings.SplitSeq(d.features, ",") {
+		feature, ok := generatedFeatureNames[name]
+		if !ok {
+			return 0, usagef("unknown feature %q for --features, want any of %s", name, strings.Join(slices.Sorted(maps.Keys(generatedFeatureNames)), ", "))
+		}
+		features |= feature
+	}
+	if beyond := features &^ compare.WazeroFeatures; beyond != 0 && d.oracle != "node" {
+		return 0, usagef("wazero cannot run %v; --oracle node can", beyond)
+	}
+	if features == wasm.RelaxedSIMD && !d.simd {
+		return 0, usagef("--simd=false leaves nothing of --features %s", d.features)
+	}
+	return features, nil
+}
+
 func (d *diffFlags) printFinding(w io.Writer, f compare.Finding) {
-	again := d.commandLine("--generate", "1", "--seed", strconv.FormatUint(f.Seed, 10))
+	words := []string{"--generate", "1", "--seed", strconv.FormatUint(f.Seed, 10)}
+	if d.set.Changed("features") {
+		words = append(words, "--features", d.features)
+	}
+	again := d.commandLine(words...)
 	fmt.Fprintf(w, "seed %d: %v\nreproduce with:\n  %s\n", f.Seed, f.Difference, again)
 }
 
@@ -66,7 +103,7 @@ func (d *diffFlags) saveReduced(ctx context.Context, w io.Writer, campaign *comp
 	if err := exefile.WriteAll(exefile.File{Path: path, Data: []byte(f.Text), Mode: 0o666}); err != nil {
 		return err
 	}
-	d.opts.General = f.General
+	d.opts.General, d.opts.Config.GCStress = f.General, f.GCStress
 	again := d.commandLine("--seed", strconv.FormatUint(f.Seed, 10), path)
 	fmt.Fprintf(w, "reduced to %s: %v\nreproduce with:\n  %s\n", path, f.Difference, again)
 	return nil

@@ -16,7 +16,7 @@ func (d *diffFlags) compareLibrary(ctx context.Context, std streams, path string
 	if err != nil {
 		return err
 	}
-	if err := d.completeOptions(std); err != nil {
+	if err := d.completeOptions(ctx, std); err != nil {
 		return err
 	}
 	calls, err := d.chooseCalls(m, args)
@@ -80,7 +80,7 @@ func (d *diffFlags) chooseCalls(m *wasm.Module, args []string) ([]compare.Call, 
 		}
 		calls := compare.SeededCalls(m, d.seed, d.rounds)
 		if len(calls) == 0 {
-			return nil, &compare.Inconclusive{Reason: "the module exports no functions"}
+			return nil, &compare.Inconclusive{Reason: "the module exports no functions, or only ones that need its own objects as arguments"}
 		}
 		return calls, nil
 	}

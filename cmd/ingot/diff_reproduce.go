@@ -19,6 +19,9 @@ func (d *diffFlags) commandLine(last ...string) string {
 	if d.opts.General {
 		words = append(words, "--general")
 	}
+	if d.opts.Config.GCStress {
+		words = append(words, "--gc-stress")
+	}
 	for _, name := range d.compile.disable {
 		words = append(words, "--disable", name)
 	}

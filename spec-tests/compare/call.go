@@ -3,6 +3,7 @@ package compare
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/ingot-wasm/ingot/spec-tests/generate"
 	"github.com/ingot-wasm/ingot/spec-tests/machine"
@@ -28,12 +29,13 @@ const Rounds = 6
 
 // SeededCalls calls every exported function in turn, for several rounds, on edge
 // and random arguments. A function's arguments depend only on its name and the
-// seed, so that removing other functions does not change them.
+// seed, so that removing other functions does not change them. It leaves out
+// a function that needs an object or a function as an argument.
 func SeededCalls(m *wasm.Module, seed uint64, rounds int) []Call {
 	var calls []Call
 	for round := range rounds {
 		for _, e := range m.Exports {
-			if e.Kind != wasm.KindFunc {
+			if e.Kind != wasm.KindFunc || slices.ContainsFunc(m.FuncType(e.Index).Params, needsGuestObject) {
 				continue
 			}
 			stream := uint64(round)
@@ -43,7 +45,7 @@ func SeededCalls(m *wasm.Module, seed uint64, rounds int) []Call {
 			r := rand.New(rand.NewPCG(seed, stream))
 			call := Call{Name: e.Name}
 			for _, t := range m.FuncType(e.Index).Params {
-				call.Args = append(call.Args, randomValue(r, t))
+				call.Args = append(call.Args, randomValue(r, m, t))
 			}
 			calls = append(calls, call)
 		}
@@ -51,12 +53,25 @@ func SeededCalls(m *wasm.Module, seed uint64, rounds int) []Call {
 	return calls
 }
 
-func randomValue(r *rand.Rand, t wasm.ValType) machine.Value {
-	switch t {
-	case wasm.FuncRef:
-		return machine.Value{Type: t}
-	case wasm.ExternRef:
+// needsGuestObject says that no value of a type can be made from outside.
+func needsGuestObject(t wasm.ValType) bool {
+	return !t.Defaultable() && t.Heap() != wasm.HeapExtern && !holdsI31(t)
+}
+
+func holdsI31(t wasm.ValType) bool {
+	return t.Heap() == wasm.HeapAny || t.Heap() == wasm.HeapEq || t.Heap() == wasm.HeapI31
+}
+
+func randomValue(r *rand.Rand, m *wasm.Module, t wasm.ValType) machine.Value {
+	switch {
+	case !t.IsRef():
+		return machine.Value{Type: t, Bits: generate.Bits(r, t)}
+	case t == wasm.ExternRef:
 		return machine.NewValue(t, r.Uint64N(3), 0)
+	case t.Heap() == wasm.HeapExtern:
+		return machine.NewValue(wasm.ExternRef, 1+r.Uint64N(2), 0)
+	case holdsI31(t) && (!t.Nullable() || r.IntN(3) > 0):
+		return machine.NewI31(uint32(generate.Bits(r, wasm.I32)[0]))
 	}
-	return machine.Value{Type: t, Bits: generate.Bits(r, t)}
+	return machine.Value{Type: hierarchy(m, t)}
 }

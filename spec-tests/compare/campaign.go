@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,10 +22,13 @@ import (
 type Campaign struct {
 	// Options.General makes every program a library in general mode. Otherwise
 	// one in four is, one in eight is a command, and the rest are closed libraries.
+	// Config.GCStress makes every program collect at each allocation. Otherwise two in three do.
 	Options
-	SIMD  bool
-	Seed  uint64
-	Count int
+	SIMD bool
+	// Features are the extensions that programs draw on. The oracle must have them.
+	Features wasm.Features
+	Seed     uint64
+	Count    int
 	// KeepGoing tries the remaining programs after one has differed.
 	KeepGoing bool
 	// Progress, if set, is called after each program, one call at a time.
@@ -35,10 +37,10 @@ type Campaign struct {
 
 // Finding is a generated program on which the sides differ.
 type Finding struct {
-	Seed       uint64
-	General    bool
-	Text       string
-	Difference *Difference
+	Seed              uint64
+	General, GCStress bool
+	Text              string
+	Difference        *Difference
 }
 
 // Totals counts what a campaign has compared.
@@ -65,7 +67,8 @@ func (c *Campaign) Run(ctx context.Context, found func(Finding)) (Totals, error)
 		group.Go(func() error {
 			f := Finding{Seed: c.Seed + uint64(i)}
 			f.General = c.General || f.Seed%4 == 3
-			f.Text = generate.Program(f.Seed, generate.Options{SIMD: c.SIMD, Command: !f.General && f.Seed%8 == 5})
+			f.GCStress = c.Config.GCStress || c.Features != wasm.V2 && f.Seed%3 != 0
+			f.Text = generate.Program(f.Seed, generate.Options{SIMD: c.SIMD, Features: c.Features, Command: !f.General && f.Seed%8 == 5})
 			result, err := c.try(running, f, &library{opts: c.Options, ends: true})
 			if err != nil {
 				return fmt.Errorf("the program of seed %d: %w", f.Seed, err)
@@ -104,6 +107,7 @@ func (c *Campaign) try(ctx context.Context, f Finding, l *library) (LibraryResul
 		return LibraryResult{}, err
 	}
 	l.determined, l.opts.General, l.opts.Config.Workers = true, f.General, 1
+	l.opts.Config.GCStress = f.GCStress
 	if len(m.Imports) > 0 {
 		return tryCommand(ctx, l.opts, m)
 	}
@@ -112,12 +116,12 @@ func (c *Campaign) try(ctx context.Context, f Finding, l *library) (LibraryResul
 
 // tryCommand counts a whole run as one call.
 func tryCommand(ctx context.Context, opts Options, m *wasm.Module) (LibraryResult, error) {
-	opts.Timeout = cmp.Or(opts.Timeout, DefaultTimeout)
+	opts.Timeout = opts.callTimeout()
 	d, err := Command(ctx, opts, m, Invocation{Args: []string{"generated"}})
 	if _, ok := errors.AsType[*compile.InternalError](err); ok {
 		d, err = &Difference{Subject: compilation, Ingot: err.Error(), Oracle: "compiled"}, nil
 	}
-	return LibraryResult{Difference: d, Compared: 1}, err
+	return LibraryResult{Difference: d.against(opts), Compared: 1}, err
 }
 
 // Reduce shrinks a finding to a small program with the same kind of difference.
@@ -137,7 +141,7 @@ func (c *Campaign) Reduce(ctx context.Context, f Finding) Finding {
 func reduceFinding(ctx context.Context, f Finding, try func(Finding) *Difference) Finding {
 	kind := f.Difference.kind()
 	f.Text = reduce.Program(ctx, f.Text, func(text string) bool {
-		d := try(Finding{Seed: f.Seed, General: f.General, Text: text})
+		d := try(Finding{Seed: f.Seed, General: f.General, GCStress: f.GCStress, Text: text})
 		if d == nil || d.kind() != kind {
 			return false
 		}

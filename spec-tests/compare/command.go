@@ -37,11 +37,28 @@ func (e ending) String() string {
 	return cmp.Or(e.failure, fmt.Sprint("exit code ", e.code))
 }
 
+// oracleEnding is how it stopped under the oracle.
+type oracleEnding struct {
+	code int
+	trap oracleTrap
+}
+
+func (e oracleEnding) String() string {
+	if e.trap != nil {
+		return e.trap.Error()
+	}
+	return fmt.Sprint("exit code ", e.code)
+}
+
 // Command runs a WASI command under each engine, and compares how it ends, what
 // it prints and the files that it leaves. Each side has its own copy of the
 // directories, and the same input, clock and random bytes.
 func Command(ctx context.Context, opts Options, m *wasm.Module, inv Invocation) (*Difference, error) {
-	return commands(ctx, opts, m, m, inv)
+	if opts.Node != nil && len(inv.Dirs) > 0 {
+		return nil, inconclusive("node cannot be kept inside a directory, so none can be granted")
+	}
+	d, err := commands(ctx, opts, m, m, inv)
+	return d.against(opts), err
 }
 
 // commands takes a module for each side, so that tests can plant differences.
@@ -59,7 +76,7 @@ func commands(ctx context.Context, opts Options, ours, oracles *wasm.Module, inv
 		return nil, err
 	}
 	defer ourBox.close()
-	oracleBox, err := newSandbox(scratch, "wazero", inv.Dirs)
+	oracleBox, err := newSandbox(scratch, "oracle", inv.Dirs)
 	if err != nil {
 		return nil, err
 	}
@@ -78,9 +95,9 @@ func commands(ctx context.Context, opts Options, ours, oracles *wasm.Module, inv
 	switch {
 	case got.failure != "":
 		return &Difference{Subject: "how it ended", Ingot: got.String(), Oracle: want.String()}, nil
-	case ranOut != (want.trap == abi.TrapStackExhausted):
-		return nil, inconclusive("only one side ran out of stack (ingot: %v; wazero: %v); --oracle compiler has more than the interpreter", got, want)
-	case !sameTrap(got.trap, want.trap):
+	case ranOut != exhausted(want.trap):
+		return nil, inconclusive("only one side ran out of stack (ingot: %v; %s: %v)%s", got, opts.oracleName(), want, opts.moreRoom())
+	case !want.trap.allows(got.trap):
 		return &Difference{Subject: "trap", Ingot: got.String(), Oracle: want.String()}, nil
 	case got.code != want.code:
 		return &Difference{Subject: "exit code", Ingot: fmt.Sprint(got.code), Oracle: fmt.Sprint(want.code)}, nil

@@ -1,15 +1,17 @@
-// Package compare runs a module under Ingot and under wazero, and finds the
-// first thing on which they differ.
+// Package compare runs a module under Ingot and under an oracle, wazero or
+// Node.js, and finds the first thing on which they differ.
 //
 // It is a testing tool, not an offered API: it may change in any release.
 package compare
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"time"
 
 	"github.com/ingot-wasm/ingot/internal/compile"
+	"github.com/ingot-wasm/ingot/spec-tests/node"
 )
 
 // Options says how the two sides run.
@@ -19,6 +21,8 @@ type Options struct {
 	General bool
 	// OracleCompiler uses wazero's compiler in place of its interpreter.
 	OracleCompiler bool
+	// Node, if set, is the oracle in place of wazero.
+	Node *node.Pool
 	// Timeout bounds each side's time for a call, or for a whole command. Zero
 	// means DefaultTimeout for a call, and no bound for a command.
 	Timeout time.Duration
@@ -26,6 +30,8 @@ type Options struct {
 
 // DefaultTimeout bounds a call of a library's function.
 const DefaultTimeout = 10 * time.Second
+
+func (opts Options) callTimeout() time.Duration { return cmp.Or(opts.Timeout, DefaultTimeout) }
 
 // Difference is something on which the two sides disagree.
 type Difference struct {
@@ -35,6 +41,8 @@ type Difference struct {
 	Call *Call
 	// Alone says that Call shows it on a new instance, without earlier calls.
 	Alone bool
+
+	oracleName string
 }
 
 // compilation is the Subject when Ingot fails to compile a valid module.
@@ -45,7 +53,15 @@ func (d *Difference) String() string {
 	if d.Call != nil {
 		where = ", after " + d.Call.String()
 	}
-	return fmt.Sprintf("difference in %s%s\n  ingot:  %s\n  wazero: %s", d.Subject, where, d.Ingot, d.Oracle)
+	return fmt.Sprintf("difference in %s%s\n  ingot:  %s\n  %-7s %s", d.Subject, where, d.Ingot, d.oracleName+":", d.Oracle)
+}
+
+// against notes which oracle a difference is with, if there is a difference.
+func (d *Difference) against(opts Options) *Difference {
+	if d != nil {
+		d.oracleName = opts.oracleName()
+	}
+	return d
 }
 
 // Inconclusive is the error of a comparison that could not be made.

@@ -25,7 +25,7 @@ type LibraryResult struct {
 
 // Library makes the calls on one instance of a module without imports under
 // each engine. After each it compares the results or the trap, and the exported
-// memory and globals.
+// memories and globals.
 func Library(ctx context.Context, opts Options, m *wasm.Module, calls []Call) (LibraryResult, error) {
 	return (&library{opts: opts}).run(ctx, m, m, calls)
 }
@@ -40,18 +40,27 @@ type library struct {
 	ends bool
 
 	ours     ingotSide
-	oracle   oracleSide
+	oracle   oracle
+	exports  map[string]int // positions in the oracle's module
 	snapshot machine.Snapshot
 	scratch  []byte
 }
 
 // run takes a module for each side, so that tests can plant differences.
 func (l *library) run(ctx context.Context, ours, oracles *wasm.Module, calls []Call) (result LibraryResult, err error) {
-	l.oracle.timeout = cmp.Or(l.opts.Timeout, DefaultTimeout)
-	l.oracle.runtime = newOracle(ctx, l.opts, !l.ends)
-	defer l.oracle.runtime.Close(ctx) //nolint:errcheck // it holds only memory
-	if l.oracle.compiled, err = oracleCompile(ctx, l.oracle.runtime, withGetters(oracles)); err != nil {
-		return result, err
+	if l.opts.Node != nil {
+		l.oracle, err = loadInNode(ctx, l.opts, oracles)
+	} else {
+		l.oracle, err = loadInWazero(ctx, l.opts, oracles, !l.ends)
+	}
+	if err != nil {
+		return result, cmp.Or(ctx.Err(), err)
+	}
+	defer l.oracle.close(ctx)
+	defer func() { result.Difference.against(l.opts) }()
+	l.exports = map[string]int{}
+	for i, e := range oracles.Exports {
+		l.exports[e.Name] = i
 	}
 	l.ours.module = ours
 	l.ours.executable, err = machine.Build(ctx, l.opts.Config, []*wasm.Module{ours}, !l.opts.General)
@@ -77,7 +86,7 @@ func (l *library) makeCalls(ctx context.Context, calls []Call) (result LibraryRe
 	}
 	for _, call := range calls {
 		x := l.ours.export(call.Name)
-		want, wantErr := l.oracle.call(ctx, call.Name, call.Args, x.FuncType().Results)
+		want, wantErr := l.oracle.call(ctx, l.exports[call.Name], call.Args)
 		if _, failed := errors.AsType[*Inconclusive](wantErr); failed {
 			return result, wantErr
 		}
@@ -89,7 +98,7 @@ func (l *library) makeCalls(ctx context.Context, calls []Call) (result LibraryRe
 			unfinished = exhausted(gotErr) && !l.determined
 		}
 		if unfinished && l.determined {
-			return result, inconclusive("wazero did not finish a call: %v", wantErr)
+			return result, inconclusive("%s did not finish a call: %v", l.opts.oracleName(), wantErr)
 		}
 		if unfinished {
 			result.Unfinished++
@@ -111,7 +120,7 @@ func (l *library) makeCalls(ctx context.Context, calls []Call) (result LibraryRe
 		}
 	}
 	if result.Compared == 0 && len(calls) > 0 {
-		return result, inconclusive("every call ran out of stack or of time; --oracle compiler has more stack and is faster")
+		return result, inconclusive("every call ran out of stack or of time%s", l.opts.moreRoom())
 	}
 	return result, nil
 }
@@ -119,13 +128,13 @@ func (l *library) makeCalls(ctx context.Context, calls []Call) (result LibraryRe
 // restart gives each side a new instance, and compares them.
 func (l *library) restart(ctx context.Context) (*Difference, error) {
 	wantErr := l.oracle.restart(ctx)
-	if _, trapped := errors.AsType[machine.Trap](wantErr); wantErr != nil && (!trapped || exhausted(wantErr)) {
+	if _, trapped := errors.AsType[oracleTrap](wantErr); wantErr != nil && (!trapped || exhausted(wantErr)) {
 		if _, failed := errors.AsType[*Inconclusive](wantErr); failed {
 			return nil, wantErr
 		}
-		return nil, inconclusive("wazero did not finish the start function: %v", wantErr)
+		return nil, inconclusive("%s did not finish the start function: %v", l.opts.oracleName(), wantErr)
 	}
-	gotErr := l.ours.restart(ctx, l.oracle.timeout)
+	gotErr := l.ours.restart(ctx, l.opts.callTimeout())
 	if _, failed := errors.AsType[*Inconclusive](gotErr); failed {
 		return nil, gotErr
 	}
@@ -149,7 +158,7 @@ func (l *library) compareOutcomes(got []machine.Value, gotErr error, want []mach
 		return nil
 	}
 	ours, trapped := errors.AsType[machine.Trap](gotErr)
-	if oracles, _ := errors.AsType[machine.Trap](wantErr); trapped && sameTrap(abi.Trap(ours), abi.Trap(oracles)) {
+	if oracles, _ := errors.AsType[oracleTrap](wantErr); trapped && oracles.allows(abi.Trap(ours)) {
 		return nil
 	}
 	describe := func(values []machine.Value, err error) string {

@@ -2,73 +2,73 @@ package compare
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
-	"github.com/tetratelabs/wazero"
-	"github.com/tetratelabs/wazero/api"
-	"github.com/tetratelabs/wazero/experimental"
-
 	"github.com/ingot-wasm/ingot/runtime/abi"
+	"github.com/ingot-wasm/ingot/spec-tests/machine"
+	"github.com/ingot-wasm/ingot/wasm"
 )
 
-// newOracle starts wazero. Only an interruptible one heeds a context, at some
-// cost in speed.
-func newOracle(ctx context.Context, opts Options, interruptible bool) wazero.Runtime {
-	config := wazero.NewRuntimeConfigInterpreter()
-	if opts.OracleCompiler {
-		config = wazero.NewRuntimeConfigCompiler()
+// oracle is a library under the other engine. Its exports are named by their
+// positions. An error is an oracleTrap, errOracleTimeout or an Inconclusive.
+type oracle interface {
+	// restart replaces the instance by a new one.
+	restart(ctx context.Context) error
+	call(ctx context.Context, export int, args []machine.Value) ([]machine.Value, error)
+	global(ctx context.Context, export int) (machine.Value, error)
+	memorySize(export int) uint64
+	// read returns as many bytes of a memory as there are in ours, which they most likely equal.
+	read(ctx context.Context, export int, start uint64, ours []byte) ([]byte, error)
+	close(ctx context.Context)
+}
+
+var errOracleTimeout = errors.New("out of time")
+
+func (opts Options) oracleName() string {
+	if opts.Node != nil {
+		return "node"
 	}
-	config = config.WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExtendedConst)
-	return wazero.NewRuntimeWithConfig(ctx, config.WithDebugInfoEnabled(false).WithCloseOnContextDone(interruptible))
+	return "wazero"
 }
 
-// oracleCompile reports a refusal or a panic of wazero's as inconclusive.
-func oracleCompile(ctx context.Context, oracle wazero.Runtime, binary []byte) (compiled wazero.CompiledModule, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v", cause)
-		}
-		if err != nil {
-			err = oracleFailure(err)
-		}
-	}()
-	return oracle.CompileModule(ctx, binary)
+// moreRoom is advice for when the oracle has run out of stack or time.
+func (opts Options) moreRoom() string {
+	if opts.Node != nil || opts.OracleCompiler {
+		return ""
+	}
+	return "; --oracle compiler has more stack than the interpreter, and is faster"
 }
 
-func oracleFailure(err error) error {
+func cannotRun(engine string, err error) error {
 	line, _, _ := strings.Cut(err.Error(), "\n")
-	return inconclusive("wazero cannot run the module: %q", line)
+	return inconclusive("%s cannot run the module: %q", engine, line)
 }
 
-// oracleTraps maps wazero's messages to traps. It has no typed errors for them.
-var oracleTraps = map[string]abi.Trap{
-	"unreachable":                   abi.TrapUnreachable,
-	"out of bounds memory access":   abi.TrapMemoryBounds,
-	"invalid table access":          abi.TrapTableBounds,
-	"indirect call type mismatch":   abi.TrapCallType,
-	"integer divide by zero":        abi.TrapDivideByZero,
-	"integer overflow":              abi.TrapIntegerOverflow,
-	"invalid conversion to integer": abi.TrapInvalidConversion,
-	"stack overflow":                abi.TrapStackExhausted,
+// oracleTrap lists those of Ingot's traps that one of the oracle's stands for.
+type oracleTrap []abi.Trap
+
+func (t oracleTrap) Error() string {
+	messages := make([]string, len(t))
+	for i, trap := range t {
+		messages[i] = fmt.Sprintf("%q", trap.Message())
+	}
+	return "trap " + strings.Join(messages, " or ")
 }
 
-// oracleTrap returns the trap that an error of wazero's stands for, or 0.
-func oracleTrap(err error) abi.Trap {
-	line, _, _ := strings.Cut(err.Error(), "\n")
-	if strings.HasPrefix(line, "data[") && strings.HasSuffix(line, "out of bounds memory access") {
-		return abi.TrapMemoryBounds
-	}
-	if i := strings.LastIndex(line, ": "); i >= 0 {
-		line = line[i+len(": "):]
-	}
-	return oracleTraps[line]
+// allows takes zero, and an empty list, for no trap.
+func (t oracleTrap) allows(ours abi.Trap) bool {
+	return slices.Contains(t, ours) || len(t) == 0 && ours == 0
 }
 
-// sameTrap allows for wazero's having one trap for every fault of a table.
-func sameTrap(ours, oracles abi.Trap) bool {
-	if ours == abi.TrapUndefinedElement || ours == abi.TrapUninitializedElement {
-		ours = abi.TrapTableBounds
-	}
-	return ours == oracles
+func exhausted(err error) bool {
+	trap, _ := errors.AsType[oracleTrap](err)
+	return trap.allows(abi.TrapStackExhausted) || errors.Is(err, machine.Trap(abi.TrapStackExhausted))
+}
+
+// hierarchy is the type that a Value of the reference type t has.
+func hierarchy(m *wasm.Module, t wasm.ValType) wasm.ValType {
+	return wasm.RefType(m.Top(t.Heap()), true)
 }

@@ -8,13 +8,14 @@ import (
 )
 
 // Isolate returns a library that defines what m imports, and that exports its
-// memory and every mutable global, so that they are compared. Imported
+// memories and every mutable global, so that they are compared. Imported
 // functions trap; imported memories, tables and globals start at zero.
 func Isolate(m *wasm.Module) (*wasm.Module, error) {
 	isolated := *m
 	m = &isolated
 	m.Funcs, m.Tables, m.Exports = slices.Clone(m.Funcs), slices.Clone(m.Tables), slices.Clone(m.Exports)
 	m.Memories, m.Globals = slices.Clone(m.Memories), slices.Clone(m.Globals)
+	m.Tags = slices.Clone(m.Tags)
 	for _, imp := range m.Imports {
 		switch imp.Kind {
 		case wasm.KindFunc:
@@ -24,6 +25,8 @@ func Isolate(m *wasm.Module) (*wasm.Module, error) {
 			m.Tables[imp.Index].Imported = false
 		case wasm.KindMemory:
 			m.Memories[imp.Index].Imported = false
+		case wasm.KindTag:
+			m.Tags[imp.Index].Imported = false
 		case wasm.KindGlobal:
 			g := &m.Globals[imp.Index]
 			g.Imported, g.Init = false, wasm.NewExpr(zero(g.Type))
@@ -62,24 +65,7 @@ func zero(t wasm.ValType) wasm.Instr {
 		wasm.F64: wasm.OpF64Const, wasm.V128: wasm.OpV128Const,
 	}[t]
 	if !numeric {
-		return wasm.Instr{Op: wasm.OpRefNull, Type: t}
+		return wasm.Instr{Op: wasm.OpRefNull, Type: wasm.RefType(t.Heap(), true)}
 	}
 	return wasm.Instr{Op: op}
-}
-
-// withGetters encodes a module with each exported vector global behind a
-// function of the same name, since wazero's API shows only half of one.
-func withGetters(m *wasm.Module) []byte {
-	extended := *m
-	m = &extended
-	m.Types, m.Funcs, m.Exports = slices.Clone(m.Types), slices.Clone(m.Funcs), slices.Clone(m.Exports)
-	for i, e := range m.Exports {
-		if e.Kind != wasm.KindGlobal || m.Globals[e.Index].Type != wasm.V128 {
-			continue
-		}
-		m.Exports[i] = wasm.Export{Name: e.Name, Kind: wasm.KindFunc, Index: uint32(len(m.Funcs))}
-		m.Funcs = append(m.Funcs, wasm.Func{Type: uint32(len(m.Types)), Body: wasm.NewExpr(wasm.Instr{Op: wasm.OpGlobalGet, Index: e.Index})})
-		m.Types = append(m.Types, wasm.Type{FuncType: wasm.FuncType{Results: []wasm.ValType{m.Globals[e.Index].Type}}})
-	}
-	return wasm.Encode(m)
 }

@@ -7,12 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
-
-	"github.com/tetratelabs/wazero"
-	"github.com/tetratelabs/wazero/experimental/sysfs"
-	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
-	"github.com/tetratelabs/wazero/sys"
 
 	"github.com/ingot-wasm/ingot/internal/compile"
 	"github.com/ingot-wasm/ingot/internal/exefile"
@@ -32,7 +26,7 @@ func (opts Options) limit(ctx context.Context) (context.Context, context.CancelF
 // runIngot builds and runs the executable that "ingot build" would give, but
 // for its clock and random bytes.
 func runIngot(ctx context.Context, opts Options, m *wasm.Module, inv Invocation, box *sandbox) (ending, error) {
-	executable, err := compile.Command(ctx, opts.Config, m, image.Settings{Dirs: box.dirs, Env: inv.Env, Replay: true})
+	executable, err := compile.Command(ctx, opts.Config, m, image.Settings{Dirs: box.dirs, Env: inv.Env, Replay: true, GCStress: opts.Config.GCStress})
 	if err != nil {
 		return ending{}, err
 	}
@@ -76,69 +70,20 @@ func takeTrapReport(stderr *os.File) (ending, error) {
 	return ending{code: abi.ExitTrap}, err
 }
 
-func runOracle(ctx context.Context, opts Options, m *wasm.Module, inv Invocation, box *sandbox) (ending, error) {
-	// Checking for interruption makes the compiler's code several times slower.
-	oracle := newOracle(ctx, opts, opts.Timeout != 0 || !opts.OracleCompiler)
-	defer oracle.Close(ctx) //nolint:errcheck // its files are unbuffered
-	if _, err := wasi_snapshot_preview1.Instantiate(ctx, oracle); err != nil {
-		return ending{}, oracleFailure(err)
+func runOracle(ctx context.Context, opts Options, m *wasm.Module, inv Invocation, box *sandbox) (oracleEnding, error) {
+	run := runWazero
+	if opts.Node != nil {
+		run = runNode
 	}
-	compiled, err := oracleCompile(ctx, oracle, wasm.Encode(m))
-	if err != nil {
-		return ending{}, err
-	}
-	mounts := wazero.NewFSConfig()
-	for _, dir := range box.dirs {
-		root, err := os.OpenRoot(dir.Host)
-		if err != nil {
-			return ending{}, err
-		}
-		defer root.Close() //nolint:errcheck // it was only read
-		mounts = mounts.(sysfs.FSConfig).WithSysFSMount(confinedFS{sysfs.DirFS(dir.Host), root}, dir.Name())
-	}
-	limited, cancel := opts.limit(ctx)
-	defer cancel()
-	_, err = oracle.InstantiateModule(limited, compiled, oracleConfig(inv, box).WithFSConfig(mounts))
-
-	exit, exited := errors.AsType[*sys.ExitError](err)
+	code, err := run(ctx, opts, m, inv, box)
+	trap, trapped := errors.AsType[oracleTrap](err)
 	switch {
-	case err == nil:
-		return ending{}, nil
+	case err == nil || trapped:
+		return oracleEnding{code, trap}, nil
 	case ctx.Err() != nil:
-		return ending{}, ctx.Err()
-	case limited.Err() != nil:
-		return ending{}, inconclusive("wazero did not finish in %v", opts.Timeout)
-	case exited:
-		return ending{code: int(uint8(exit.ExitCode()))}, nil // all that a process can report
-	case oracleTrap(err) != 0:
-		return ending{trap: oracleTrap(err)}, nil
+		err = ctx.Err()
+	case errors.Is(err, errOracleTimeout):
+		err = inconclusive("%s did not finish in %v", opts.oracleName(), opts.Timeout)
 	}
-	return ending{}, oracleFailure(err)
-}
-
-func oracleConfig(inv Invocation, box *sandbox) wazero.ModuleConfig {
-	const second = 1_000_000_000
-	replay := new(replayReader)
-	config := wazero.NewModuleConfig().WithName("").WithArgs(inv.Args...).
-		WithStdin(box.stdin).WithStdout(box.stdout).WithStderr(box.stderr).
-		WithRandSource(replay).
-		WithNanotime(func() int64 { return int64(replay.Monotonic()) }, abi.ReplayTick).
-		WithNanosleep(func(ns int64) { replay.Sleep(uint64(ns)) }).
-		WithWalltime(func() (int64, int32) {
-			now := replay.Realtime()
-			return int64(now / second), int32(now % second)
-		}, abi.ReplayTick)
-	for _, pair := range inv.Env {
-		name, value, _ := strings.Cut(pair, "=")
-		config = config.WithEnv(name, value)
-	}
-	return config
-}
-
-// replayReader reads a replay's random bytes.
-type replayReader struct{ abi.Replay }
-
-func (r *replayReader) Read(p []byte) (int, error) {
-	r.Random(p)
-	return len(p), nil
+	return oracleEnding{}, err
 }

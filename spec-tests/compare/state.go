@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/ingot-wasm/ingot/spec-tests/machine"
+	"github.com/ingot-wasm/ingot/spec-tests/node"
 	"github.com/ingot-wasm/ingot/wasm"
 )
 
@@ -18,12 +19,12 @@ func (l *library) compareState(ctx context.Context) (*Difference, error) {
 	for i, e := range l.ours.module.Exports {
 		switch e.Kind {
 		case wasm.KindMemory:
-			if d := l.compareMemory(e.Name, l.snapshot.Memories[i]); d != nil {
-				return d, nil
+			if d, err := l.compareMemory(ctx, e, l.snapshot.Memories[i]); d != nil || err != nil {
+				return d, err
 			}
 		case wasm.KindGlobal:
 			got := l.snapshot.Globals[i]
-			want, err := l.oracle.global(ctx, e.Name, got.Type)
+			want, err := l.oracle.global(ctx, l.exports[e.Name])
 			if err != nil {
 				return nil, err
 			}
@@ -35,30 +36,33 @@ func (l *library) compareState(ctx context.Context) (*Difference, error) {
 	return nil, nil
 }
 
-func (l *library) compareMemory(name string, span machine.Span) *Difference {
-	memory := l.oracle.instance.ExportedMemory(name)
-	pages, _ := memory.Grow(0) // Size overflows at 4 GiB
-	size := uint64(pages) * wasm.PageSize
-	if span.Size != size {
-		return &Difference{Subject: "memory size", Ingot: fmt.Sprint(span.Size/wasm.PageSize, " pages"), Oracle: fmt.Sprint(pages, " pages")}
+func (l *library) compareMemory(ctx context.Context, e wasm.Export, span machine.Span) (*Difference, error) {
+	memory, export := "memory", l.exports[e.Name]
+	if len(l.ours.module.Memories) > 1 {
+		memory = fmt.Sprint("memory ", e.Index)
 	}
-	const chunk = 16 * wasm.PageSize
-	for start := uint64(0); start < size; start += chunk {
-		n := int(min(chunk, size-start))
+	if size := l.oracle.memorySize(export); span.Size != size {
+		return &Difference{Subject: memory + " size", Ingot: fmt.Sprint(span.Size/wasm.PageSize, " pages"), Oracle: fmt.Sprint(size/wasm.PageSize, " pages")}, nil
+	}
+	for start := uint64(0); start < span.Size; start += node.Chunk {
+		n := int(min(node.Chunk, span.Size-start))
 		l.scratch = slices.Grow(l.scratch[:0], n)[:n]
 		if err := l.ours.process.Read(span.Address+start, l.scratch); err != nil {
-			return &Difference{Subject: "memory", Ingot: err.Error(), Oracle: "readable"}
+			return &Difference{Subject: memory, Ingot: err.Error(), Oracle: "readable"}, nil
 		}
-		want, _ := memory.Read(uint32(start), uint32(n))
+		want, err := l.oracle.read(ctx, export, start, l.scratch)
+		if err != nil {
+			return nil, err
+		}
 		if i := l.mismatch(l.scratch, want); i >= 0 {
 			end := min(i+16, n)
 			return &Difference{
-				Subject: fmt.Sprintf("memory at %#x", start+uint64(i)),
+				Subject: fmt.Sprintf("%s at %#x", memory, start+uint64(i)),
 				Ingot:   fmt.Sprintf("% x", l.scratch[i:end]), Oracle: fmt.Sprintf("% x", want[i:end]),
-			}
+			}, nil
 		}
 	}
-	return nil
+	return nil, nil
 }
 
 func (l *library) sameValue(a, b machine.Value) bool {
@@ -67,8 +71,8 @@ func (l *library) sameValue(a, b machine.Value) bool {
 		return a == b || machine.IsArithmeticNaN(a.Bits[0], 32) && machine.IsArithmeticNaN(b.Bits[0], 32)
 	case wasm.F64:
 		return a == b || machine.IsArithmeticNaN(a.Bits[0], 64) && machine.IsArithmeticNaN(b.Bits[0], 64)
-	case wasm.FuncRef:
-		return (a.Bits[0] == 0) == (b.Bits[0] == 0)
+	case wasm.AnyRef, wasm.ExternRef: // no oracle tells an array from a struct
+		return a == b || a.Referent == machine.Array && b.Referent == machine.Struct
 	case wasm.V128:
 		return l.mismatch(a.Bytes(), b.Bytes()) < 0
 	}

@@ -72,9 +72,9 @@ func (g *generator) declareRing() {
 	cost, throws := 0, false
 	for _, member := range r.members {
 		f := g.newFunction(member, pick(g, 0, 0, 3, 8))
-		f.ring, f.locals[0].mutable = r, false
+		f.ring = r
 		f.exports = exportable(member.FuncType) && g.chance(30)
-		f.print(f.body())
+		f.print(set(f.namedLocal("$laps", wasm.I32), form("i32.and", get(f.locals[0].name), i32(ringLaps))) + f.body())
 		if f.exports {
 			g.exported = append(g.exported, member)
 		}
@@ -88,7 +88,7 @@ func (g *generator) declareRing() {
 
 // passOn calls a member while there are laps left.
 func (f *function) passOn() string {
-	laps := form("i32.and", get(f.locals[0].name), i32(ringLaps))
+	laps := get("$laps")
 	call := func() string {
 		return f.callMember(f.ring, f.IntN(len(f.ring.members)), form("i32.sub", laps, i32(1)))
 	}

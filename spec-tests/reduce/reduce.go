@@ -10,6 +10,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/ingot-wasm/ingot/spec-tests/generate"
 )
@@ -53,6 +54,9 @@ func (r *reducer) replace(n *node, i int, with ...*node) bool {
 
 // shrink works from the top down, so that large parts go first.
 func (r *reducer) shrink(n *node) {
+	if generate.IsRelaxed(n.head()) {
+		return
+	}
 	if guard := nanGuard(n); guard != nil {
 		r.shrink(guard)
 		return
@@ -103,7 +107,8 @@ func (r *reducer) deleteResults(n *node) {
 	}
 }
 
-var constants = parse(`((i32.const 0) (i32.const 1) (i64.const 0) (i64.const 1) (f32.const 1) (f64.const 1) (v128.const i64x2 1 1))`).items
+var constants = parse(`((i32.const 0) (i32.const 1) (i64.const 0) (i64.const 1) (f32.const 1) (f64.const 1) (v128.const i64x2 1 1)
+	(ref.null none) (ref.null func) (ref.null exn) (ref.null extern))`).items
 
 // simplifyItem replaces an item by something smaller, for as long as that works.
 func (r *reducer) simplifyItem(n *node, i int) {
@@ -116,22 +121,28 @@ func (r *reducer) simplifyItem(n *node, i int) {
 // or is a constant for what was not.
 func replacements(item *node) [][]*node {
 	head := item.head()
-	if !item.isList() || strings.HasSuffix(head, ".const") || head == "local" || head == "then" || head == "else" {
+	if !item.isList() || strings.HasSuffix(head, ".const") || head == "ref.null" || head == "local" || item.isArm() {
 		return nil
 	}
 	var options [][]*node
 	for _, constant := range constants {
+		if constant.head() == "ref.null" && givesNumber(head) {
+			break
+		}
 		options = append(options, []*node{constant})
 	}
-	if nanGuard(item) != nil {
+	if nanGuard(item) != nil || generate.IsRelaxed(head) {
 		return options
 	}
 	code := slices.DeleteFunc(item.lists(), (*node).isHeader)
-	if len(code) > 1 && (head == "block" || head == "loop") {
+	if head == "try_table" {
+		code = slices.DeleteFunc(code, (*node).isArm) // its clauses
+	}
+	if len(code) > 1 && (head == "block" || head == "loop" || head == "try_table") {
 		options = append(options, code)
 	}
 	for _, part := range code {
-		if part.head() == "then" || part.head() == "else" {
+		if part.isArm() {
 			options = append(options, part.lists())
 			continue
 		}
@@ -141,6 +152,11 @@ func replacements(item *node) [][]*node {
 		}
 	}
 	return options
+}
+
+// givesNumber goes by an instruction's name, which begins with its type or shape if it has one.
+func givesNumber(head string) bool {
+	return len(head) > 1 && strings.ContainsRune("ifv", rune(head[0])) && unicode.IsDigit(rune(head[1]))
 }
 
 // nanGuard returns the operand under an instruction that makes NaNs canonical,

@@ -104,5 +104,11 @@ func (n *node) writeIndented(s *strings.Builder, indent string) {
 // isHeader reports whether a list describes its parent instead of being code.
 func (n *node) isHeader() bool {
 	head := n.head()
-	return head == "export" || head == "param" || head == "result" || head == "mut"
+	return head == "export" || head == "param" || head == "result" || head == "mut" || head == "ref"
+}
+
+// isArm reports whether a list is one of the parts of an if or a try.
+func (n *node) isArm() bool {
+	head := n.head()
+	return head == "then" || head == "else" || head == "do" || head == "delegate" || strings.HasPrefix(head, "catch")
 }

@@ -1,0 +1,94 @@
+package compare
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
+
+	"github.com/ingot-wasm/ingot/runtime/abi"
+	"github.com/ingot-wasm/ingot/wasm"
+)
+
+// WazeroFeatures are the extensions that wazero can run.
+const WazeroFeatures = wasm.ExtendedConst | wasm.Annotations | wasm.TailCalls | wasm.Exceptions | wasm.FunctionReferences | wasm.Threads
+
+// newWazero starts wazero. Only an interruptible one heeds a context, at some
+// cost in speed.
+func newWazero(ctx context.Context, opts Options, interruptible bool) wazero.Runtime {
+	config := wazero.NewRuntimeConfigInterpreter()
+	if opts.OracleCompiler {
+		config = wazero.NewRuntimeConfigCompiler()
+	}
+	config = config.WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExtendedConst | experimental.CoreFeaturesTailCall |
+		experimental.CoreFeaturesExceptionHandling | experimental.CoreFeaturesTypedFunctionReferences | experimental.CoreFeaturesThreads)
+	return wazero.NewRuntimeWithConfig(ctx, config.WithDebugInfoEnabled(false).WithCloseOnContextDone(interruptible))
+}
+
+// wazeroCompile reports a refusal or a panic of wazero's as inconclusive.
+func wazeroCompile(ctx context.Context, engine wazero.Runtime, binary []byte) (compiled wazero.CompiledModule, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v", cause)
+		}
+		if err == nil {
+			return
+		}
+		if err = wazeroFailure(err); beyondWazero(binary) != 0 {
+			err = inconclusive("the module uses %v, which wazero cannot run; --oracle node can", beyondWazero(binary))
+		}
+	}()
+	return engine.CompileModule(ctx, binary)
+}
+
+// beyondWazero returns the extensions that a valid module needs and wazero lacks.
+func beyondWazero(binary []byte) (needed wasm.Features) {
+	for feature := wasm.Features(1); feature <= wasm.Supported; feature <<= 1 {
+		if (wasm.Supported &^ WazeroFeatures).Has(feature) {
+			if _, err := wasm.Load(binary, wasm.Supported&^feature); err != nil {
+				needed |= feature
+			}
+		}
+	}
+	return needed
+}
+
+func wazeroFailure(err error) error { return cannotRun("wazero", err) }
+
+// wazeroTraps maps wazero's messages to traps. It has no typed errors for them.
+var wazeroTraps = map[string]oracleTrap{
+	"unreachable":                   {abi.TrapUnreachable},
+	"out of bounds memory access":   {abi.TrapMemoryBounds},
+	"invalid table access":          {abi.TrapTableBounds, abi.TrapUndefinedElement, abi.TrapUninitializedElement},
+	"indirect call type mismatch":   {abi.TrapCallType},
+	"integer divide by zero":        {abi.TrapDivideByZero},
+	"integer overflow":              {abi.TrapIntegerOverflow},
+	"invalid conversion to integer": {abi.TrapInvalidConversion},
+	"stack overflow":                {abi.TrapStackExhausted},
+	"null reference":                {abi.TrapNullReference, abi.TrapNullFunction, abi.TrapNullException},
+	"unaligned atomic":              {abi.TrapUnalignedAtomic},
+	"expected shared memory":        {abi.TrapUnsharedMemory},
+	"uncaught exception":            {abi.TrapUncaughtException},
+}
+
+// wazeroError turns an error of wazero's into an oracle's.
+func wazeroError(err error) error {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return errOracleTimeout
+	}
+	line, _, _ := strings.Cut(err.Error(), "\n")
+	if strings.HasPrefix(line, "data[") && strings.HasSuffix(line, "out of bounds memory access") {
+		return oracleTrap{abi.TrapMemoryBounds}
+	}
+	if i := strings.LastIndex(line, ": "); i >= 0 {
+		line = line[i+len(": "):]
+	}
+	if trap, ok := wazeroTraps[line]; ok {
+		return trap
+	}
+	return wazeroFailure(err)
+}

@@ -1,0 +1,127 @@
+;; References outside the heap follow their objects. $churn causes minor collections,
+;; and with its large arrays major ones.
+(module $owner
+  (type $cell (struct (field (mut i32))))
+  (type $filler (array (mut i32)))
+  (type $cells (array (ref null $cell)))
+  (type $number (func (result i32)))
+  (type $closure (struct (field (ref $number)) (field (ref $cell))))
+
+  (func $churn (export "churn") (local $n i32)
+    (loop $more
+      (drop (array.new $filler (i32.const -2) (i32.const 8000)))
+      (drop (array.new $filler (i32.const -2) (i32.const 9000)))
+      (br_if $more (i32.lt_u (local.tee $n (i32.add (local.get $n) (i32.const 1))) (i32.const 300)))))
+  (func $cell (export "cell") (param i32) (result (ref $cell)) (struct.new $cell (local.get 0)))
+  (func $forty (type $number) (i32.const 40))
+
+  ;; Dropping this leaves a gap below the others.
+  (global $first (mut anyref) (array.new_default $filler (i32.const 100)))
+  (global $constant (ref $cell) (struct.new $cell (i32.const 1)))
+  (global $alias (ref $cell) (global.get $constant))
+  (global $lookalike (mut i32) (i32.const 0x1ffff0))
+  (global $variable (export "variable") (mut (ref null $cell)) (ref.null $cell))
+  (global $closure (ref $closure) (struct.new $closure (ref.func $forty) (struct.new $cell (i32.const 2))))
+  (table $table (export "table") 2 (ref null $cell) (struct.new $cell (i32.const 3)))
+  (elem (table $table) (i32.const 1) (ref null $cell) (item (struct.new $cell (i32.const 4))))
+  (elem $passive (ref null $cell) (item (struct.new $cell (i32.const 5))) (item (struct.new $cell (i32.const 6))))
+
+  (func (export "globals") (result i32 i32 i32 i32 i32)
+    (global.set $variable (call $cell (i32.const 7)))
+    (struct.get $cell 0 (global.get $constant))
+    (call $churn)
+    (global.set $first (ref.null any))
+    (call $churn)
+    (i32.add (struct.get $cell 0 (global.get $constant)))
+    (ref.eq (global.get $constant) (global.get $alias))
+    (struct.get $cell 0 (global.get $variable))
+    (global.get $lookalike)
+    (i32.add (call_ref $number (struct.get $closure 0 (global.get $closure))) (struct.get $cell 0 (struct.get $closure 1 (global.get $closure)))))
+
+  (func (export "grow") (drop (table.grow $table (call $cell (i32.const 8)) (i32.const 20000))) (call $churn))
+  (func (export "at") (param i32) (result i32) (struct.get $cell 0 (table.get $table (local.get 0))))
+  (func (export "segment") (result i32 i32)
+    (call $churn)
+    (table.init $table $passive (i32.const 0) (i32.const 0) (i32.const 1))
+    (struct.get $cell 0 (table.get $table (i32.const 0)))
+    (struct.get $cell 0 (array.get $cells (array.new_elem $cells $passive (i32.const 0) (i32.const 2)) (i32.const 1))))
+  (func (export "drop") (elem.drop $passive) (call $churn))
+
+  ;; Each frame holds one reference in a local, and one on the operand stack.
+  (func $frames (export "frames") (param $n i32) (result i32) (local $mine (ref $cell))
+    (if (i32.eqz (local.get $n)) (then (call $churn) (return (i32.const 0))))
+    (local.set $mine (call $cell (local.get $n)))
+    (call $plus (call $cell (i32.const 1)) (call $frames (i32.sub (local.get $n) (i32.const 1))))
+    (i32.add (struct.get $cell 0 (local.get $mine))))
+  (func $plus (param (ref $cell) i32) (result i32) (i32.add (struct.get $cell 0 (local.get 0)) (local.get 1)))
+
+  ;; More references than there are registers, as arguments and as results.
+  (func $rotate
+    (param (ref $cell) (ref $cell) (ref $cell) (ref $cell) (ref $cell) (ref $cell) (ref $cell) (ref $cell) (ref $cell) (ref $cell))
+    (result (ref $cell) (ref $cell) (ref $cell) (ref $cell) (ref $cell) (ref $cell) (ref $cell) (ref $cell) (ref $cell) (ref $cell))
+    (call $churn)
+    (local.get 9) (local.get 0) (local.get 1) (local.get 2) (local.get 3)
+    (local.get 4) (local.get 5) (local.get 6) (local.get 7) (local.get 8))
+  (func $digit (param (ref $cell) i64) (result i64)
+    (i64.add (i64.mul (local.get 1) (i64.const 10)) (i64.extend_i32_u (struct.get $cell 0 (local.get 0)))))
+  (func (export "many") (result i64)
+    (call $cell (i32.const 0)) (call $cell (i32.const 1)) (call $cell (i32.const 2)) (call $cell (i32.const 3)) (call $cell (i32.const 4))
+    (call $cell (i32.const 5)) (call $cell (i32.const 6)) (call $cell (i32.const 7)) (call $cell (i32.const 8)) (call $cell (i32.const 9))
+    (call $rotate) (call $rotate) (call $churn)
+    (i64.const 0)
+    (call $digit) (call $digit) (call $digit) (call $digit) (call $digit)
+    (call $digit) (call $digit) (call $digit) (call $digit) (call $digit))
+
+  ;; Two references change places on each turn of a loop that allocates.
+  (func (export "swap") (param $n i32) (result i32 i32) (local $a (ref $cell)) (local $b (ref $cell))
+    (local.set $a (call $cell (i32.const 100)))
+    (local.set $b (call $cell (i32.const 200)))
+    (loop $turn
+      (local.get $a) (local.get $b) (local.set $a) (local.set $b)
+      (drop (array.new $filler (i32.const -2) (i32.const 8000)))
+      (struct.set $cell 0 (local.get $a) (i32.add (struct.get $cell 0 (local.get $a)) (i32.const 1)))
+      (br_if $turn (local.tee $n (i32.sub (local.get $n) (i32.const 1)))))
+    (struct.get $cell 0 (local.get $a)) (struct.get $cell 0 (local.get $b))))
+(register "owner")
+
+(assert_return (invoke "globals") (i32.const 2) (i32.const 1) (i32.const 7) (i32.const 0x1ffff0) (i32.const 42))
+(invoke "grow")
+(assert_return (invoke "at" (i32.const 0)) (i32.const 3))
+(assert_return (invoke "at" (i32.const 1)) (i32.const 4))
+(assert_return (invoke "at" (i32.const 20001)) (i32.const 8))
+(assert_return (invoke "segment") (i32.const 5) (i32.const 6))
+(invoke "drop")
+(assert_return (invoke "at" (i32.const 0)) (i32.const 5))
+(assert_trap (invoke "segment") "out of bounds table access")
+(assert_return (invoke "frames" (i32.const 500)) (i32.const 125750))
+(assert_return (invoke "many") (i64.const 7654321098))
+(assert_return (invoke "swap" (i32.const 601)) (i32.const 501) (i32.const 400))
+
+;; A module that has no instruction of its own for objects can still hold them.
+(module $keeper
+  (global $kept (mut anyref) (ref.null any))
+  (func (export "keep") (param anyref) (global.set $kept (local.get 0)))
+  (func (export "kept") (result anyref) (global.get $kept)))
+(register "keeper")
+
+;; What is imported, even twice, is updated only once.
+(module
+  (type $cell (struct (field (mut i32))))
+  (import "owner" "churn" (func $churn))
+  (import "owner" "variable" (global $one (mut (ref null $cell))))
+  (import "owner" "variable" (global $same (mut (ref null $cell))))
+  (import "owner" "table" (table 2 (ref null $cell)))
+  (import "keeper" "keep" (func $keep (param anyref)))
+  (import "keeper" "kept" (func $kept (result anyref)))
+  (func (export "linked") (result i32 i32 i32) (local $gap anyref)
+    (local.set $gap (struct.new_default $cell))
+    (call $churn)
+    (drop (ref.cast (ref $cell) (local.get $gap)))
+    (global.set $one (struct.new $cell (i32.const 21)))
+    (table.set (i32.const 1) (struct.new $cell (i32.const 22)))
+    (call $keep (struct.new $cell (i32.const 23)))
+    (call $churn)
+    (struct.get $cell 0 (global.get $same))
+    (struct.get $cell 0 (table.get (i32.const 1)))
+    (struct.get $cell 0 (ref.cast (ref $cell) (call $kept)))))
+(assert_return (invoke "linked") (i32.const 21) (i32.const 22) (i32.const 23))

@@ -10,11 +10,17 @@ import (
 	"github.com/ingot-wasm/ingot/internal/disasm"
 	"github.com/ingot-wasm/ingot/internal/terminal"
 	"github.com/ingot-wasm/ingot/runtime/abi"
+	"github.com/ingot-wasm/ingot/ssa"
 )
 
 // Assembly returns the function's machine code, disassembled.
 func (s *Subject) Assembly() (string, error) {
-	code, err := s.inspector.Compile(s.function, func(compile.Stage) {})
+	landings := map[ssa.Block]bool{}
+	code, err := s.inspector.Compile(s.function, func(stage compile.Stage) {
+		for _, b := range stage.Func.Order() {
+			landings[b] = isLanding(stage.Func, b)
+		}
+	})
 	if err != nil {
 		return "", err
 	}
@@ -22,7 +28,11 @@ func (s *Subject) Assembly() (string, error) {
 	fmt.Fprintf(&out, "; %q, %d bytes\n", s.function.Label, len(code.Symbol.Bytes))
 	for _, line := range disassemble(code) {
 		for _, b := range line.Blocks {
-			fmt.Fprintf(&out, "%s:\n", disasm.BlockLabel(b))
+			fmt.Fprintf(&out, "%s:", disasm.BlockLabel(b))
+			if landings[b] {
+				out.WriteString("  ; landing") // no jump leads here
+			}
+			out.WriteByte('\n')
 		}
 		if line.Label != "" {
 			fmt.Fprintf(&out, "%s:\n", line.Label)

@@ -23,7 +23,7 @@ import (
 // TestLLVMAgrees assembles what we print. LLVM must then read the same
 // instruction, with the same relocation, as in the bytes that we printed it for.
 func TestLLVMAgrees(t *testing.T) {
-	var modules []*wasm.Module
+	modules := []*wasm.Module{extensions(t)}
 	for seed := range uint64(12) {
 		modules = append(modules, load(t, generate.Program(seed, generate.Options{SIMD: true, Command: seed%2 == 0})))
 	}

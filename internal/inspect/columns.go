@@ -55,6 +55,7 @@ func (s *Subject) irBlocks(stage compile.Stage) (blocks []page.Block) {
 	heat := f.Heat()
 	for _, b := range f.Order() {
 		block := page.Block{Name: fmt.Sprintf("b%d", b), Frequency: f.Frequencies().Block(b), Heat: float32(heat(b)), Depth: f.Loops().Depth(b)}
+		block.Landing = isLanding(f, b)
 		if stage.Allocation != nil {
 			block.Region = stage.Allocator.Region(b)
 		}
@@ -69,11 +70,7 @@ func (s *Subject) irBlocks(stage compile.Stage) (blocks []page.Block) {
 // irLines shows an instruction, after the moves that allocation put before it.
 func (s *Subject) irLines(stage compile.Stage, v ssa.Value) (lines []page.Line) {
 	f, alloc, in := stage.Func, stage.Allocation, stage.Func.At(v)
-	line := page.Line{Text: f.Format(v), Pos: stage.Source(in.Pos)}
-	if in.Op == ssa.OpCall {
-		callee, _ := f.Symbol(in.Args[0])
-		line.Note = s.explain(callee)
-	}
+	line := page.Line{Text: f.Format(v), Note: s.note(f, in), Pos: stage.Source(in.Pos)}
 	if alloc == nil || in.Op == ssa.OpPhi {
 		return []page.Line{line}
 	}
@@ -89,6 +86,28 @@ func (s *Subject) irLines(stage compile.Stage, v ssa.Value) (lines []page.Line) 
 		line.Kind = page.Reload
 	}
 	return append(lines, line)
+}
+
+// note says what the text of a call or a catch leaves unclear.
+func (s *Subject) note(f *ssa.Func, in *ssa.Inst) string {
+	switch in.Op {
+	case ssa.OpCatch:
+		return "to the second if the call threw"
+	case ssa.OpCall, ssa.OpTailCall:
+		callee, _ := f.Symbol(in.Args[0])
+		if in.Mode == ssa.Safepoint {
+			return strings.TrimSpace(s.explain(callee) + " (may collect)")
+		}
+		return s.explain(callee)
+	}
+	return ""
+}
+
+// isLanding reports whether b is where some call continues if it throws.
+func isLanding(f *ssa.Func, b ssa.Block) bool {
+	return slices.ContainsFunc(f.Block(b).Preds, func(pred ssa.Edge) bool {
+		return f.Terminator(pred.Block).Op == ssa.OpCatch && f.Block(pred.Block).Succs[1].Block == b
+	})
 }
 
 var computedPlace = regexp.MustCompile(`=v\d+`)

@@ -35,7 +35,9 @@ type Column struct {
 type Block struct {
 	Name string `json:"name,omitempty"`
 	// Label is set for a place in the code that is no block of the IR.
-	Label     bool    `json:"label,omitempty"`
+	Label bool `json:"label,omitempty"`
+	// Landing is set for a block where a call continues if it throws.
+	Landing   bool    `json:"landing,omitempty"`
 	Frequency float32 `json:"frequency"`
 	Heat      float32 `json:"heat"`
 	Depth     int32   `json:"depth,omitempty"`

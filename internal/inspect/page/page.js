@@ -1,7 +1,7 @@
 // @ts-check
 
 /** @typedef {{text: string, kind?: string, address?: string, places?: string, note?: string, pos?: number}} Line */
-/** @typedef {{name?: string, label?: boolean, frequency: number, heat: number, depth?: number, region?: number, lines?: Line[]}} Block */
+/** @typedef {{name?: string, label?: boolean, landing?: boolean, frequency: number, heat: number, depth?: number, region?: number, lines?: Line[]}} Block */
 /** @typedef {{name: string, kind: string, blocks: Block[] | null}} Column */
 /** @typedef {{name: string, kind: string, idle: boolean, blocks: Block[], before?: Block[], button?: HTMLElement, section?: HTMLElement}} Stage */
 
@@ -94,6 +94,7 @@ function blockRow(block, name, stage) {
   row.style.setProperty("--width", `${100 * block.heat}%`);
   row.append(element("span", "frequency", `×${rounded(block.frequency)}`));
   if (block.depth) row.append(element("span", "", `loop depth ${block.depth}`));
+  if (block.landing) row.append(element("span", "landing", "landing"));
   if (block.region) {
     row.dataset.region = String(block.region);
     row.append(colourRegion(element("span", "region", `region ${block.region}`), block.region));

@@ -1,0 +1,72 @@
+;; A command with a function for each extension to WebAssembly 2.0.
+(module
+  (type $unary (func (param i32) (result i32)))
+  (type $node (sub (struct (field $next (mut (ref null $node))))))
+  (type $leaf (sub $node (struct (field (mut (ref null $node))) (field $value i32))))
+  (type $bytes (array (mut i8)))
+  (import "wasi_snapshot_preview1" "sched_yield" (func $yield (result i32)))
+  (memory $first (export "memory") 1)
+  (memory $second 1)
+  (memory $long i64 1)
+  (memory $shared 1 1 shared)
+  (table $functions i64 2 funcref)
+  (elem (table $functions) (i64.const 0) func $thrower $tail)
+  (tag $failure (param i32))
+  (global $list (mut (ref null $node)) (ref.null none))
+  (global $callee (mut (ref null $unary)) (ref.func $thrower))
+
+  (func $thrower (type $unary)
+    (if (local.get 0) (then (throw $failure (local.get 0))))
+    (call $yield))
+  (func $tail (type $unary)
+    (return_call $thrower (i32.add (local.get 0) (i32.const 1))))
+  (func $tail_indirect (type $unary)
+    (return_call_indirect $functions (type $unary) (local.get 0) (i64.extend_i32_u (local.get 0))))
+  (func $try_table (type $unary)
+    (block $caught (result i32)
+      (throw_ref (block $other (result exnref)
+        (try_table (catch $failure $caught) (catch_all_ref $other)
+          (return (call $thrower (local.get 0))))
+        (unreachable)))))
+  (func $legacy (type $unary)
+    try (result i32)
+      try (result i32)
+        (call $thrower (local.get 0))
+      delegate 0
+    catch $failure
+    catch_all
+      rethrow 0
+    end)
+  (func $call_ref (type $unary)
+    (global.set $callee (ref.func $tail))
+    (block $null
+      (return (call_ref $unary (call $yield) (br_on_null $null (global.get $callee)))))
+    (i32.const 0))
+  (func $structs (type $unary) (local $made (ref $node))
+    (local.set $made (struct.new $leaf (global.get $list) (local.get 0)))
+    (global.set $list (struct.new $node (local.get $made)))
+    (struct.set $node $next (local.get $made) (global.get $list))
+    (struct.get $leaf $value (ref.cast (ref $leaf) (struct.get $node $next (global.get $list)))))
+  (func $arrays (type $unary)
+    (i31.get_u (ref.i31 (array.get_u $bytes (array.new $bytes (i32.const 1) (local.get 0)) (call $yield)))))
+  (func $memories (type $unary)
+    (i32.store $second (local.get 0) (i32.load $first (local.get 0)))
+    (i32.load $long (i64.load $second (local.get 0))))
+  (func $relaxed (type $unary)
+    (i32x4.extract_lane 0 (f32x4.relaxed_madd
+      (v128.load (local.get 0)) (v128.load offset=16 (local.get 0)) (v128.load offset=32 (local.get 0)))))
+  (func $wide (type $unary)
+    (i64.mul_wide_u (i64.load (local.get 0)) (i64.load offset=8 (local.get 0)))
+    (i64.add128 (i64.load offset=16 (local.get 0)) (i64.load offset=24 (local.get 0)))
+    (i32.wrap_i64 (i64.xor)))
+  (func $atomics (type $unary)
+    (atomic.fence)
+    (i32.atomic.rmw.cmpxchg $shared (local.get 0)
+      (i32.atomic.rmw8.or_u $shared (local.get 0) (i32.const 1))
+      (memory.atomic.notify $shared (local.get 0) (i32.atomic.load $shared (local.get 0)))))
+
+  (func (export "_start")
+    call $yield
+    call $tail call $tail_indirect call $try_table call $legacy call $call_ref call $structs call $arrays
+    call $memories call $relaxed call $wide call $atomics
+    drop))

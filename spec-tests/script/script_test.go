@@ -42,7 +42,7 @@ func checkMarks(t *testing.T, source string, outcomes []Outcome) {
 }
 
 func TestRejectsFalseAssertions(t *testing.T) {
-	for _, path := range []string{"testdata/false.wast", "testdata/false-vectors.wast"} {
+	for _, path := range []string{"testdata/false.wast", "testdata/false-vectors.wast", "testdata/false-references.wast", "testdata/false-linking.wast"} {
 		t.Run(path, func(t *testing.T) {
 			source, err := os.ReadFile(path)
 			if err != nil {

@@ -135,7 +135,7 @@ func (s *simplifier) forward(store, load *ssa.Inst) ssa.Value {
 		return 0
 	case whole && from == to:
 		return value
-	case whole:
+	case whole && from != ssa.Ref && to != ssa.Ref: // only dead code mixes a reference with a number
 		return s.emit(ssa.OpBitcast, to, value)
 	case !from.IsInt() || !to.IsInt():
 		return 0

@@ -35,7 +35,7 @@ func (b *build) addThreadRuntime(ctx context.Context) error {
 	symbols, err := b.runtimeSymbols(ctx, names)
 	for i, s := range symbols {
 		renamed := *s
-		renamed.Name = threadAliases[i].name
+		renamed.Name, renamed.Label = threadAliases[i].name, threadAliases[i].code
 		b.define(&renamed)
 	}
 	return err

@@ -123,7 +123,7 @@ func startGuest(t *testing.T, options guestOptions) *guest {
 	cfg := defaultConfig
 	cfg.Target, cfg.CPU = options.target, options.cpu
 	options.settings.Dirs = []image.Dir{{Host: "root", Guest: ".", ReadOnly: options.readOnly}, {Host: "pipes"}}
-	path := build(t, cfg, guestSource(), options.settings)
+	path := build(t, cfg, forThread(t, guestSource()), options.settings)
 	g.cmd = commandFor(t, options.target, path, options.args...)
 	if options.shell != "" {
 		g.cmd = command(t, "/bin/sh", "-c", options.shell, path)

@@ -4,7 +4,6 @@ import (
 	"github.com/ingot-wasm/ingot/codegen/obj"
 	"github.com/ingot-wasm/ingot/runtime/abi"
 	"github.com/ingot-wasm/ingot/ssa"
-	"github.com/ingot-wasm/ingot/wasm"
 )
 
 // With Options.Threads the runtime maps an instance for each thread, and that
@@ -50,7 +49,7 @@ func (u *Unit) listCommandFunctions() {
 	}
 }
 
-func (t *Translator) sharedMemory(index int) ssa.Value {
+func (t *Translator) sharedMemory(index uint32) ssa.Value {
 	return t.offsetBy(t.f.Addr(memoriesSymbol), int64(index)*abi.SizeofMemory)
 }
 
@@ -60,24 +59,19 @@ func (t *Translator) threadSystem() ssa.Value { return t.inInstance(t.unit.Layou
 func (t *Translator) startThreads() {
 	u := t.unit
 	if len(t.module.Memories) > 0 {
-		t.callRuntime("runtime.BindMemory", ssa.HeapAll, t.f.Addr(u.options.HostContext), t.sharedMemory(0))
+		t.callRuntime("runtime.BindMemory", ssa.HeapAll, t.f.Addr(u.options.HostContext), t.sharedMemory(u.HostMemory()))
 	}
 	t.instance = t.b.Call(t.f.Addr("runtime.StartThreads"), ssa.HeapAll, onePointer,
 		t.i64(int64(u.Layout.Size)), t.f.Addr(threadEnterSymbol), t.f.Addr(threadReleaseSymbol))[0]
-	for i, memory := range t.module.Memories {
-		var base int64
-		if i == 0 {
-			base = abi.FixedMemoryBase
-		}
-		t.callRuntime("runtime.SharedMemoryCreate", ssa.HeapAll, t.sharedMemory(i), t.i64(base),
-			t.i64(int64(memory.Limits.Min)), t.maximum(memory.Limits, wasm.MaxPages))
+	for i := range uint32(len(t.module.Memories)) {
+		t.createMemory(i, t.sharedMemory(i))
 	}
 	t.importMemories()
 }
 
 func (t *Translator) importMemories() {
 	for i, offset := range t.unit.Layout.Memories {
-		t.b.Store(ssa.Mem{Base: t.instance, Offset: int64(offset), Heap: privateHeap, Access: ssa.Free}, t.sharedMemory(i))
+		t.b.Store(ssa.Mem{Base: t.instance, Offset: int64(offset), Heap: privateHeap, Access: ssa.Free}, t.sharedMemory(uint32(i)))
 	}
 }
 
@@ -102,6 +96,9 @@ func (t *Translator) releaseThread() {
 		}
 	}
 	t.callRuntime("runtime.ElementsRelease", ssa.HeapAll, t.inInstance(u.private.elements))
+	if u.usesHeap {
+		t.callRuntime("runtime.HeapRelease", ssa.HeapAll, t.heapAddress())
+	}
 	t.b.Return()
 }
 

@@ -15,7 +15,18 @@ var (
 	// The operands are a codegen.UpperHalf's X, Y, Low and Second.
 	opAdc = define("adc", row{OpInfo: twoAddress(true), emit: emitUpperHalf, digit: aluAdc})
 	opSbb = define("sbb", row{OpInfo: twoAddress(false), emit: emitUpperHalf, digit: aluSbb})
+
+	// These give the lower half, and the upper as their second result.
+	opMulWideU = wideProduct("mul_wide", digitMul)
+	opMulWideS = wideProduct("imul_wide", digitIMul)
 )
+
+func wideProduct(name string, digit ssa.Reg) ssa.Op {
+	info := ssa.OpInfo{Effects: ssa.Pinned, Constraints: ssa.Constraints{
+		FixedArgs: [3]ssa.RegSet{1 << rax}, FixedResult: 1 << rax, SecondResult: 1 << rdx, Clobbers: ssa.Regs(rax, rdx), SlotArgs: 2,
+	}}
+	return define(name, row{OpInfo: info, emit: emitDoubleWidth, digit: digit})
+}
 
 // lowerCarrying lowers an OpAdd or OpSub that gives or takes a carry, or returns 0.
 func (s *selector) lowerCarrying(in *ssa.Inst) ssa.Value {
@@ -54,12 +65,26 @@ func (s *selector) upperHalf(half codegen.UpperHalf) ssa.Value {
 	return s.Op(op, ssa.I64, s.reg(x), s.regOrImm(y, 8), half.Low, s.regOrImm(half.Second, 8))
 }
 
+// lowerHighProduct takes the lower half from the same instruction, if it is wanted too.
 func (s *selector) lowerHighProduct(in *ssa.Inst) ssa.Value {
-	op := opMulHighU
+	x, y := in.Args[0], in.Args[1]
+	alone, both := opMulHighU, opMulWideU
 	if in.Op == ssa.OpMulHighS {
-		op = opMulHighS
+		alone, both = opMulHighS, opMulWideS
 	}
-	return value(s.withRM(op, in.Type, s.rm(in.Args[1], 8), in.Args[0]))
+	low := s.LowProduct(in)
+	if low == 0 {
+		return value(s.withRM(alone, in.Type, s.rm(y, 8), x))
+	}
+	// The factor that was made here is the likelier to end here, and so goes to rax.
+	if s.IsLocal(y) && !s.IsLocal(x) {
+		x, y = y, x
+	}
+	product, _ := s.withRM(both, in.Type, s.rm(y, 8), x)
+	high, result := s.Emit(ssa.OpResult, in.Type, product)
+	result.Aux = 1
+	s.ReplaceLowProduct(low, product)
+	return high
 }
 
 func emitLowHalf(e *emitter, r *row, in *ssa.Inst) {

@@ -40,8 +40,6 @@ var atomicOps = [endAtomicOps]OpInfo{
 	OpFence:                 {Name: "fence", Sig: "-:", Effects: Reads | Writes},
 }
 
-func init() { copy(GenericOps[firstAtomicOp:], atomicOps[firstAtomicOp:]) }
-
 // IsAtomic reports whether op is a generic atomic access or the fence.
 func (op Op) IsAtomic() bool { return firstAtomicOp <= op && op < endAtomicOps }
 

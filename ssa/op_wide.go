@@ -20,8 +20,6 @@ var wideOps = [endWideOps]OpInfo{
 	OpBorrow: {Name: "borrow", Sig: "l:==", Fold: foldBorrow},
 }
 
-func init() { copy(GenericOps[OpCarry:], wideOps[OpCarry:]) }
-
 func foldCarry(_ *Inst, _ Type, sum, addend int64) (int64, bool) {
 	_, carry := bits.Sub64(uint64(sum), uint64(addend), 0)
 	return int64(carry), true

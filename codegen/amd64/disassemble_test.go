@@ -110,7 +110,11 @@ var (
 func normalised(listing []string) string {
 	var out []string
 	for _, line := range listing {
-		line = strings.TrimPrefix(strings.Join(strings.Fields(line), " "), "addr32 ")
+		line = strings.Join(strings.Fields(strings.Replace(line, "addr32 ", "", 1)), " ")
+		// LLVM may give the prefix a line of its own.
+		if locked, ok := strings.CutPrefix(line, "lock "); ok {
+			out, line = append(out, "lock"), locked
+		}
 		mnemonic, rest, _ := strings.Cut(line, " ")
 		if alias, ok := mnemonicAliases[mnemonic]; ok {
 			mnemonic = alias

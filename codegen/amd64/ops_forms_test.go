@@ -15,7 +15,9 @@ var (
 	double    = []uint8{8}
 )
 
-func rowForms() []rowForm { return slices.Concat(integerForms, floatForms, vectorForms(), flagForms()) }
+func rowForms() []rowForm {
+	return slices.Concat(integerForms, atomicForms, wideForms, floatForms, vectorForms(), flagForms())
+}
 
 func withType(t ssa.Type) func(*ssa.Inst) { return func(in *ssa.Inst) { in.Type = t } }
 
@@ -66,6 +68,38 @@ var integerForms = []rowForm{
 	{rows: "rol_cl ror_cl shl_cl shr_cl sar_cl", shape: "a:ac", sizes: wordSizes, want: "%n %d, cl"},
 	{rows: "shlx shrx sarx", shape: "r:rR", sizes: wordSizes, want: notUsed, avx: "%n %d, %1, %0"},
 	{rows: "rorx", shape: "r:R", sizes: wordSizes, want: notUsed, avx: "rorx %d, %0, %i", edit: withShiftCount},
+}
+
+const (
+	lockedRows   = "add_locked sub_locked and_locked or_locked xor_locked"
+	fetchingRows = "and_fetch or_fetch xor_fetch"
+)
+
+var atomicForms = []rowForm{
+	{rows: "movzx_atomic", shape: "r:M", sizes: []uint8{1, 2}, want: "movzx %d.4, %0"},
+	{rows: "movzx_atomic", shape: "r:M", sizes: wordSizes, want: "mov %d, %0"},
+	{rows: "fence", shape: "-:", want: "lock; or dword ptr [rsp], 0"},
+	{rows: "xchg", shape: "r:=M", sizes: everySize, want: "xchg %1, %d"},
+	{rows: "xadd", shape: "r:=M", sizes: everySize, want: "lock; xadd %1, %d"},
+	{rows: "cmpxchg", shape: "a:arM", sizes: everySize, want: "lock; cmpxchg %2, %1"},
+	{rows: lockedRows, shape: "-:rM", sizes: everySize, want: "lock; %n %1, %0"},
+	{rows: lockedRows, shape: "-:iM", sizes: everySize, want: "lock; %n %1, %0"},
+	{rows: fetchingRows, shape: "a:rM", sizes: []uint8{1}, want: "movzx eax, %1; mov r11d, eax; %n r11d, %0.4; lock; cmpxchg %1, r11b; jne"},
+	{rows: fetchingRows, shape: "a:rM", sizes: []uint8{2}, want: "movzx eax, %1; mov r11d, eax; %n r11d, %0.4; lock; cmpxchg %1, r11w; jne"},
+	{rows: fetchingRows, shape: "a:iM", sizes: single, want: "mov eax, %1; mov r11d, eax; %n r11d, %0; lock; cmpxchg %1, r11d; jne"},
+	{rows: fetchingRows, shape: "a:rM", sizes: double, want: "mov rax, %1; mov r11, rax; %n r11, %0; lock; cmpxchg %1, r11; jne"},
+}
+
+// An upper half finds nothing in the flags here, and so recovers its carry.
+var wideForms = []rowForm{
+	{rows: "add_low sub_low", shape: "r:rR", sizes: double, want: "mov %d, %0; %n %d, %1"},
+	{rows: "add_low sub_low", shape: "r:=i", sizes: double, want: "%n %d, %1"},
+	{rows: "adc", shape: "r:=rrr", sizes: double, want: "cmp %2, %3; adc %d, %1"},
+	{rows: "adc", shape: "r:r=ri", sizes: double, want: "cmp %2, %3; adc %d, %0"},
+	{rows: "adc", shape: "r:ri=r", sizes: double, want: "cmp %d, %3; mov %d, %0; adc %d, %1"},
+	{rows: "sbb", shape: "r:=rrr", sizes: double, want: "add %2, %3; sub %2, %3; sbb %d, %1"},
+	{rows: "sbb", shape: "r:=iri", sizes: double, want: "add %2, %3; sub %2, %3; sbb %d, %1"},
+	{rows: "mul_wide imul_wide", shape: "a:aR", sizes: double, want: "%n %1"},
 }
 
 // minMax is the text of WebAssembly's min or max, without AVX and with it.
@@ -123,6 +157,8 @@ var irregularVectorForms = []rowForm{
 	{rows: "movaps_low", shape: "x:x", want: "%n %d, %0"},
 	{rows: "pmovmskb movmskps movmskpd", shape: "r:x", sizes: single, want: "%n %d, %0"},
 	{rows: "pbroadcastb pbroadcastw broadcastss", shape: "x:X", want: notUsed, avx: "v%n %d, %0"},
+	{rows: "fmadd213ps fmadd213pd fmadd231ps fmadd231pd", shape: "x:=xX", want: notUsed, avx: "v%n %d, %1, %2"},
+	{rows: "fnmadd213ps fnmadd213pd fnmadd231ps fnmadd231pd", shape: "x:xxX", want: notUsed, avx: "vmovaps %d, %0; v%n %d, %1, %2"},
 	{rows: "pblendvb blendvps blendvpd", shape: "x:xxX", want: notUsed, avx: "v%n %d, %1, %2, %0"},
 }
 

@@ -83,9 +83,9 @@ func TestEveryGenericOpIsLowered(t *testing.T) {
 	for op := wasm.OpInvalid + 1; op < wasm.NumOpcodes; op++ {
 		info := op.Info()
 		immediates, ok := map[wasm.Imm]string{
-			wasm.ImmNone: "", wasm.ImmMemArg: "", wasm.ImmLane: "1", wasm.ImmMemArgLane: "1", wasm.ImmShuffle: strings.Repeat("7 20 ", 8),
+			wasm.ImmNone: "", wasm.ImmFence: "", wasm.ImmMemArg: "", wasm.ImmLane: "1", wasm.ImmMemArgLane: "1", wasm.ImmShuffle: strings.Repeat("7 20 ", 8),
 		}[info.Imm]
-		if !ok || info.Type == nil || info.Feature != wasm.V2 {
+		if !ok || info.Type == nil {
 			continue
 		}
 		var operands strings.Builder

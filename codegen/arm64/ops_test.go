@@ -150,7 +150,7 @@ func (fs *forms) logical(size uint8) {
 func (fs *forms) otherIntegers(size uint8) {
 	w, bits := width(size), 8*int(size)
 	fs.each(list(opRbit, opClz), w, "r:%[1]d, r:%[1]d", size)
-	fs.each(list(opUdiv, opSdiv, opLslv, opLsrv, opAsrv, opRorv), w, "r:%[1]d, r:%[1]d, r:%[1]d", size)
+	fs.each(list(opAdc, opSbc, opUdiv, opSdiv, opLslv, opLsrv, opAsrv, opRorv), w, "r:%[1]d, r:%[1]d, r:%[1]d", size)
 	fs.each(list(opMadd, opMsub), w, "r:%[1]d, r:%[1]d, r:%[1]d, r:%[1]d", size)
 	for top := range bits {
 		fs.add(opExtr, fromBit(size, top), "r:%[1]d, r:%[1]d, r:%[1]d, #%[2]d", size, top)
@@ -212,7 +212,7 @@ func floatBits(value float64, size uint8) uint64 {
 }
 
 func (fs *forms) floatLanes(size uint8) {
-	fs.each(list(opVFadd, opVFsub, opVFmul, opVFdiv, opVFmax, opVFmin, opVFcmeq, opVFcmge, opVFcmgt),
+	fs.each(list(opVFmla, opVFmls, opVFadd, opVFsub, opVFmul, opVFdiv, opVFmax, opVFmin, opVFcmeq, opVFcmge, opVFcmgt),
 		precision(size), "v:%[1]d, v:%[1]d, v:%[1]d", size)
 	fs.each(list(opVFabs, opVFneg, opVFsqrt, opVFrintn, opVFrintm, opVFrintp, opVFrintz, opVScvtf, opVUcvtf, opVFcvtzs, opVFcvtzu),
 		precision(size), "v:%[1]d, v:%[1]d", size)

@@ -20,7 +20,7 @@ import (
 func TestGolden(t *testing.T) {
 	golden.Run(t, "testdata/*.txtar", func(t *testing.T, c *golden.Case) {
 		for name, target := range map[string]codegen.Target{
-			"x86-64-v3": amd64.NewTarget(abi.BaselineAMD64V3), "armv8.0": arm64.NewTarget(abi.BaselineARM64),
+			"x86-64-v3": amd64.NewTarget(abi.BaselineAMD64V3), "armv8.0": arm64.NewTarget(abi.BaselineAny),
 		} {
 			var got strings.Builder
 			for text := range strings.SplitSeq(c.Section("in"), "\n\n") {

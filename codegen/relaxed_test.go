@@ -48,7 +48,7 @@ func floatBits(size int, x float64) uint64 {
 	return math.Float64bits(x)
 }
 
-// relaxedModel is the table in docs/relaxed-simd.md.
+// relaxedModel is the table in docs/instructions.md.
 func relaxedModel(cpu, name string, a, b, c vector) vector {
 	shape, op, _ := strings.Cut(name, ".relaxed_")
 	size, arm := map[string]int{"i8x16": 1, "i16x8": 2, "i32x4": 4, "i64x2": 8, "f32x4": 4, "f64x2": 8}[shape], cpu == "armv8.0"

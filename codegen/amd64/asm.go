@@ -47,6 +47,7 @@ type operand struct {
 	isMem       bool
 	// inMemory addresses wrap at 32 bits and count from the GS base.
 	inMemory bool
+	locked   bool // the instruction is atomic
 	disp     int32
 	label    codegen.Label // added to disp, if set
 	symbol   string        // likewise
@@ -108,6 +109,9 @@ func (a *assembler) opImm(enc encoding, reg ssa.Reg, rm operand, imm immediate) 
 	}
 	if enc&word != 0 {
 		code = append(code, 0x66)
+	}
+	if rm.locked {
+		code = append(code, 0xf0)
 	}
 	if enc.prefix() != 0 {
 		code = append(code, enc.prefix())

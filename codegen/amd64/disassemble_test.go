@@ -110,7 +110,7 @@ var (
 func normalised(listing []string) string {
 	var out []string
 	for _, line := range listing {
-		line = strings.Join(strings.Fields(strings.Replace(line, "addr32 ", "", 1)), " ")
+		line = strings.Replace(strings.Join(strings.Fields(line), " "), "addr32 ", "", 1)
 		// LLVM may give the prefix a line of its own.
 		if locked, ok := strings.CutPrefix(line, "lock "); ok {
 			out, line = append(out, "lock"), locked

@@ -2,18 +2,18 @@ package amd64
 
 import "github.com/ingot-wasm/ingot/ssa"
 
-// lock makes the next instruction atomic.
-func (a *assembler) lock() { a.bytes(0xf0) }
+func locked(place operand) operand {
+	place.locked = true
+	return place
+}
 
 // emitFence changes nothing under a lock, which is quicker than mfence.
 func emitFence(e *emitter, _ *row, _ *ssa.Inst) {
-	e.lock()
-	e.aluImm(aluOr, 4, at(rsp, 0), 0)
+	e.aluImm(aluOr, 4, locked(at(rsp, 0)), 0)
 }
 
 func emitLockedInPlace(e *emitter, r *row, in *ssa.Inst) {
-	e.lock()
-	emitInPlace(e, r, in)
+	e.aluInPlace(r.digit, in, locked(e.rm(in)))
 }
 
 // emitExchange has no prefix, because xchg with memory always locks.
@@ -22,14 +22,11 @@ func emitExchange(e *emitter, _ *row, in *ssa.Inst) {
 }
 
 func emitExchangeAdd(e *emitter, _ *row, in *ssa.Inst) {
-	place := e.tie(in)
-	e.lock()
-	e.op(encoding(0x0f_c1).sized(in.Size), e.dst, place)
+	e.op(encoding(0x0f_c1).sized(in.Size), e.dst, locked(e.tie(in)))
 }
 
 func emitCompareExchange(e *emitter, _ *row, in *ssa.Inst) {
-	e.lock()
-	e.op(encCmpxchg.sized(in.Size), e.reg(1), e.rm(in))
+	e.op(encCmpxchg.sized(in.Size), e.reg(1), locked(e.rm(in)))
 }
 
 // emitFetchLoop relies on a failed cmpxchg to reload the low bytes of rax.
@@ -43,7 +40,6 @@ func emitFetchLoop(e *emitter, r *row, in *ssa.Inst) {
 	} else {
 		e.op(aluLoad(r.digit).sized(size), r11, register(e.reg(0)))
 	}
-	e.lock()
-	e.op(encCmpxchg.sized(in.Size), r11, place)
+	e.op(encCmpxchg.sized(in.Size), r11, locked(place))
 	e.jump(ifNotEqual, retry)
 }

@@ -33,11 +33,13 @@ func (e *emitter) aluInDestination(operation ssa.Reg, in *ssa.Inst, size uint8) 
 	e.setFlags(flagState{zeroOf: e.value, size: in.Type.Size()})
 }
 
-func emitInPlace(e *emitter, r *row, in *ssa.Inst) {
+func emitInPlace(e *emitter, r *row, in *ssa.Inst) { e.aluInPlace(r.digit, in, e.rm(in)) }
+
+func (e *emitter) aluInPlace(operation ssa.Reg, in *ssa.Inst, place operand) {
 	if value, ok := e.constant(in, 0); ok {
-		e.aluImm(r.digit, in.Size, e.rm(in), value)
+		e.aluImm(operation, in.Size, place, value)
 	} else {
-		e.op(aluStore(r.digit).sized(in.Size), e.reg(0), e.rm(in))
+		e.op(aluStore(operation).sized(in.Size), e.reg(0), place)
 	}
 }
 

@@ -68,7 +68,14 @@ entry:
   chosen i64 = select signed, unsigned, w
   switch w table=0/1 -> test, done
 test:
-  branch w -> fail, skip
+  set_root w
+  root i32 = get_root
+  branch root -> fail, try
+try:
+  call @"f" heap=1
+  catch -> skip, leave
+leave:
+  tail_call @"g", x heap=1
 skip:
   jump -> done
 fail:
@@ -101,9 +108,11 @@ func TestEveryGenericOpIsLowered(t *testing.T) {
 	staysGeneric := map[ssa.Op]bool{
 		ssa.OpParam: true, ssa.OpResult: true, ssa.OpPhi: true, ssa.OpSlot: true,
 		ssa.OpCall: true, ssa.OpJump: true, ssa.OpReturn: true, ssa.OpTrap: true,
+		ssa.OpCatch: true, ssa.OpTailCall: true, ssa.OpGetRoot: true, ssa.OpSetRoot: true,
 	}
 	for cpu, baseline := range baselines {
-		tried := map[ssa.Op]bool{}
+		// References have become integers before selection.
+		tried := map[ssa.Op]bool{ssa.OpRefAt: true, ssa.OpRefOffset: true}
 		lower := func(f *ssa.Func) {
 			eachOp(f, func(op ssa.Op) { tried[op] = true })
 			amd64.NewTarget(baseline).NewBackend().Select(f)

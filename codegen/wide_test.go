@@ -102,6 +102,15 @@ func TestWideTotals(t *testing.T) {
 			product := wide("mul_wide_u", p[0], x)
 			return wide("add128", product[0], product[1], p[1], 0)
 		},
+		// One borrow has two users.
+		"(i64.sub128 " + total + x + x + ") (local.set $t) drop (i64.sub128 (local.get $low) " + x + x + "(local.get $t))": func(p pair, x uint64) pair {
+			return wide("sub128", p[0], x, x, wide("sub128", p[0], p[1], x, x)[1])
+		},
+		// The optimiser merges these constants, so that the sum is no longer the carry's.
+		total + "(i64.const -5) (i64.const 0) i64.add128 (i64.const -7) (i64.const 0) i64.add128": func(p pair, _ uint64) pair {
+			sum := wide("add128", p[0], p[1], 1<<64-5, 0)
+			return wide("add128", sum[0], sum[1], 1<<64-7, 0)
+		},
 		// Two carries are added to each other.
 		"(i64.add128 (local.get $low) (i64.const 0) " + x + " (i64.const 0)) (local.set $t) (i64.const 0)" +
 			" (local.get $high) (i64.const 0) i64.add128 (i64.add (local.get $t))": func(p pair, x uint64) pair {

@@ -31,9 +31,9 @@ type BoundsChecks string
 
 const (
 	// GuardPages costs no instructions. It takes 8 GiB of address space for each
-	// instance, and a handler for SIGSEGV that passes on other code's faults.
+	// 32-bit memory, and a handler for SIGSEGV that passes on other code's faults.
 	GuardPages BoundsChecks = "guard"
-	// ExplicitChecks tests each address, and needs neither. The memory may move
+	// ExplicitChecks tests each address, and needs neither. A memory may move
 	// when it grows.
 	ExplicitChecks BoundsChecks = "explicit"
 )
@@ -48,7 +48,8 @@ type Object struct {
 
 // CompileObject returns an object file for a module, given in the binary or the
 // text format. The module may import WASI preview 1, and any other functions,
-// which the C program supplies.
+// which the C program supplies. Each instance gets its own of the tags and the
+// shared memories that it imports.
 //
 // It is otherwise like [Compile], but never returns an [*EntryError].
 func CompileObject(ctx context.Context, module []byte, opts ObjectOptions) (*Object, error) {

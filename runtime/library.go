@@ -84,17 +84,16 @@ func libraryFree(m *abi.Library) {
 		return
 	}
 	closeSystem(m)
-	if memory := libraryMemory(m); memory != nil && memory.Base != 0 {
-		releaseMemory(memory)
+	releaseHeap(m)
+	for i := range libraryInfo.Memories {
+		memory := libraryMemory(m, i)
+		mapping := region{memory.Base, memory.Mapped}
+		mapping.release()
 	}
-	tables := unsafe.Slice((*abi.Table)(inLibrary(m, libraryInfo.FirstTable)), libraryInfo.Tables)
-	for i := range tables {
-		elements := region{tables[i].Base, regionSize(uintptr(tables[i].Size) * referenceSize)}
-		elements.release()
+	for i := range libraryInfo.Tables {
+		TableRelease((*abi.Table)(inLibrary(m, libraryInfo.FirstTable+i*abi.SizeofTable)))
 	}
-	segment := (*abi.Segment)(inLibrary(m, libraryInfo.Elements))
-	references := region{segment.Base, uintptr(segment.Size) * referenceSize}
-	references.release()
+	ElementsRelease((*abi.Segment)(inLibrary(m, libraryInfo.Elements)))
 	syscall3(sysMunmap, m.Mapping, m.MappingSize, 0)
 }
 
@@ -102,11 +101,8 @@ func inLibrary(m *abi.Library, offset uint32) unsafe.Pointer {
 	return unsafe.Add(unsafe.Pointer(m), offset)
 }
 
-func libraryMemory(m *abi.Library) *abi.Memory {
-	if libraryInfo.Memory == 0 {
-		return nil
-	}
-	return (*abi.Memory)(inLibrary(m, libraryInfo.Memory))
+func libraryMemory(m *abi.Library, index uint32) *abi.Memory {
+	return (*abi.Memory)(inLibrary(m, libraryInfo.FirstMemory+index*abi.SizeofMemory))
 }
 
 // libraryMessage is PREFIX_trap_message. The code is a C int, whose register may
@@ -142,6 +138,9 @@ func libraryOf(fp uintptr) *abi.Library {
 func libraryTrap(trap abi.Trap) { leaveGuest(libraryOf(callerFrame()), trap) }
 
 func libraryOutOfMemory() { libraryTrap(abi.TrapOutOfMemory) }
+
+// libraryNotify is PREFIX_ingot_notify. The count's register may hold anything above it.
+func libraryNotify(address, count uintptr) uint32 { return Notify(address, uint32(count)) }
 
 // libraryNothing stands in for what a module has no use for.
 func libraryNothing() uintptr { return 0 }

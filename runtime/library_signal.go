@@ -1,6 +1,10 @@
 package runtime
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/ingot-wasm/ingot/runtime/abi"
+)
 
 // Flags of a signalAction, its two special handlers, and ways to change the mask.
 const (
@@ -26,11 +30,11 @@ var sharedFaults struct {
 	previous  signalAction
 }
 
-// shareFaults installs the object's handler, once and for good: by the time the
-// last instance goes, another handler may be passing faults to it.
-func shareFaults() bool {
+// shareFaults stands in for watchMemory. It installs the object's handler, once and for
+// good: by the time the last instance goes, another handler may be passing faults to it.
+func shareFaults() {
 	if sharedFaults.installed {
-		return true
+		return
 	}
 	for swapWord(&sharedFaults.lock, 1) != 0 {
 		syscall3(sysSchedYield, 0, 0, 0)
@@ -49,19 +53,30 @@ func shareFaults() bool {
 	}
 	installed := sharedFaults.installed
 	swapWord(&sharedFaults.lock, 0)
-	return installed
+	if !installed {
+		libraryOutOfMemory()
+	}
 }
 
-// onSharedFault makes a trap of a fault by this object's guest code in the memory
+// onSharedFault makes a trap of a fault by this object's guest code in a memory
 // of the instance that it is running. It resumes at the trap's stub, and does not
 // jump there, so that the kernel and any handler that called it can clean up.
 func onSharedFault(_ uintptr, info *signalInfo, context *signalContext) {
 	inGuest := addressOf(guestCode[:]) <= context.pc && context.pc < addressOf(guestCodeEnd[:])
-	if info.code > 0 && inGuest && info.address-libraryMemory(libraryOf(context.fp)).Base < reservationSize {
+	if info.code > 0 && inGuest && inMemoryOf(libraryOf(context.fp), info.address) {
 		context.pc = funcAddress(trapMemoryBounds)
 		return
 	}
 	passFault(info, context)
+}
+
+func inMemoryOf(m *abi.Library, address uintptr) bool {
+	for i := range libraryInfo.Memories {
+		if memory := libraryMemory(m, i); address-memory.Base < memory.Mapped {
+			return true
+		}
+	}
+	return false
 }
 
 // passFault does what Linux would have done without this object's handler.

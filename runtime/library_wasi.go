@@ -83,7 +83,9 @@ func openSystem(m *abi.Library, imports *libraryImports) abi.Trap {
 	room := arena{uintptr(unsafe.Pointer(m)) + uintptr(libraryInfo.InstanceSize)}
 	m.System = room.take(unsafe.Sizeof(System{}))
 	s := (*System)(pointer(m.System))
-	s.memory = libraryMemory(m)
+	if libraryInfo.WASIMemory != 0 {
+		s.memory = (*abi.Memory)(inLibrary(m, libraryInfo.WASIMemory))
+	}
 
 	args, env := listAt(grants.args), listAt(grants.env)
 	count := uintptr(len(args) + len(env))

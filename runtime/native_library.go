@@ -4,6 +4,6 @@ package runtime
 // none of which the Go toolchain can see.
 var _ = []any{
 	libraryNew, libraryMessage, libraryExitStatus, libraryTrap, libraryOutOfMemory, libraryProcExit,
-	libraryAuxiliaryValue, libraryNothing, guardedMemoryCreate, movableMemoryCreate, movableMemoryGrow,
-	movableMemoryRelease, &supportedCPU,
+	libraryAuxiliaryValue, libraryNothing, libraryNotify, libraryRelease, libraryHandOver, libraryHandle,
+	libraryResolve, libraryTrapWithHeap, shareFaults, &supportedCPU,
 }

@@ -47,6 +47,9 @@ func (v view) Prototype(export Export) string {
 		return fmt.Sprintf("uint8_t *%s(%s, size_t * /* size */)", export.Identifier, instance)
 	case wasm.KindGlobal:
 		global := &v.module.Globals[export.Index]
+		if export.Copied {
+			return fmt.Sprintf("int %s(%s%s)", export.Identifier, instance, v.parameters(wasm.FuncType{Results: []wasm.ValType{global.Type}}))
+		}
 		pointer := "const *"
 		if global.Mutable {
 			pointer = "*"
@@ -56,6 +59,23 @@ func (v view) Prototype(export Export) string {
 	return fmt.Sprintf("int %s(%s%s)", export.Identifier, instance, v.parameters(v.module.FuncType(export.Index)))
 }
 
+// SetterPrototype declares the function that sets an export, or is empty if it has none.
+func (v view) SetterPrototype(export Export) string {
+	if !export.Copied || !v.module.Globals[export.Index].Mutable {
+		return ""
+	}
+	value := wasm.FuncType{Params: []wasm.ValType{v.module.Globals[export.Index].Type}}
+	return fmt.Sprintf("int %s(%s *%s)", v.Setter(export), v.Own("instance"), v.parameters(value))
+}
+
+// Lacked names what C would need, to reach an export that is left out.
+func (view) Lacked(export wasm.Export) string {
+	if export.Kind == wasm.KindTag {
+		return "tags"
+	}
+	return "tables or function references"
+}
+
 // parameters leaves them unnamed, so that no macro of the host's can disturb them.
 func (v view) parameters(t wasm.FuncType) string {
 	var b strings.Builder
@@ -63,13 +83,22 @@ func (v view) parameters(t wasm.FuncType) string {
 		if param == wasm.V128 {
 			b.WriteString(", const " + v.cType(param) + "*")
 		} else {
-			b.WriteString(", " + strings.TrimSpace(v.cType(param)))
+			b.WriteString(", " + strings.TrimSpace(v.cType(param)) + v.note(param, ""))
 		}
 	}
 	for _, result := range t.Results {
-		b.WriteString(", " + v.cType(result) + "* /* result */")
+		b.WriteString(", " + v.cType(result) + "*" + v.note(result, "result"))
 	}
 	return b.String()
 }
 
-func (v view) cType(t wasm.ValType) string { return strings.Replace(cTypes[t], "$", v.Prefix, 1) }
+// note is a comment that gives a parameter's role, and its type if C's says less.
+func (view) note(t wasm.ValType, role string) string {
+	if t.IsRef() && t != wasm.ExternRef {
+		role = strings.TrimSpace(role + " " + t.String())
+	}
+	if role == "" {
+		return ""
+	}
+	return " /* " + role + " */"
+}

@@ -3,6 +3,7 @@ package cheader
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/ingot-wasm/ingot/runtime/image"
 	"github.com/ingot-wasm/ingot/wasm"
@@ -19,11 +20,16 @@ type Interface struct {
 	// Unsupplied are the imports that neither C nor the runtime can supply.
 	Unsupplied []wasm.Import
 	UsesWASI   bool
+	// SharesMemory is set if the guest could wait for C to notify it.
+	SharesMemory bool
 	// Exports are those that C can reach, and Hidden those that it cannot.
 	Exports []Export
 	Hidden  []wasm.Export
 	// Initialize is the Initializer, if the module has one.
 	Initialize *wasm.Export
+
+	// ManagedExterns is set by the compiler, if an externref can be one of the guest's objects.
+	ManagedExterns bool
 
 	module *wasm.Module
 }
@@ -41,11 +47,14 @@ type Import struct {
 type Export struct {
 	wasm.Export
 	Identifier string
+	// Copied is set by the compiler for a global that C cannot have the address of.
+	Copied bool
 }
 
 // New describes a valid module. The prefix must pass CheckPrefix.
 func New(m *wasm.Module, prefix string) *Interface {
 	c := &Interface{Prefix: prefix, module: m}
+	c.SharesMemory = slices.ContainsFunc(m.Memories, func(memory wasm.Memory) bool { return memory.Limits.Shared })
 	c.addImports()
 	nameFields(prefix, c.Imports)
 	for _, export := range m.Exports {
@@ -53,7 +62,7 @@ func New(m *wasm.Module, prefix string) *Interface {
 		case export.Name == Initializer && export.Kind == wasm.KindFunc && m.FuncType(export.Index).Equal(wasm.FuncType{}):
 			c.Initialize = &export
 		case c.reaches(export):
-			c.Exports = append(c.Exports, Export{export, exportIdentifier(prefix, export.Name)})
+			c.Exports = append(c.Exports, Export{Export: export, Identifier: exportIdentifier(prefix, export.Name)})
 		default:
 			c.Hidden = append(c.Hidden, export)
 		}
@@ -62,9 +71,17 @@ func New(m *wasm.Module, prefix string) *Interface {
 }
 
 func (c *Interface) addImports() {
-	places := map[[3]string]int{}
+	places, memories := map[[3]string]int{}, map[[2]string]bool{}
 	for _, imp := range c.module.Imports {
-		if imp.Kind != wasm.KindFunc || !crosses(c.module.FuncType(imp.Index)) {
+		// Each instance gets tags and shared memories of its own.
+		if imp.Kind == wasm.KindTag {
+			continue
+		}
+		if name := [2]string{imp.Module, imp.Name}; imp.Kind == wasm.KindMemory && c.module.Memories[imp.Index].Limits.Shared && !memories[name] {
+			memories[name] = true
+			continue
+		}
+		if imp.Kind != wasm.KindFunc || !c.crosses(c.module.FuncType(imp.Index)) {
 			c.Unsupplied = append(c.Unsupplied, imp)
 			continue
 		}
@@ -86,31 +103,24 @@ func (c *Interface) addImports() {
 	}
 }
 
-// cTypes has no funcref: C could hand one instance's function to another.
-var cTypes = map[wasm.ValType]string{
-	wasm.I32: "int32_t ", wasm.I64: "int64_t ", wasm.F32: "float ", wasm.F64: "double ",
-	wasm.V128: "$_v128 ", wasm.ExternRef: "void *",
-}
-
-func lacksCType(t wasm.ValType) bool { return cTypes[t] == "" }
-
-func crosses(t wasm.FuncType) bool {
-	return !slices.ContainsFunc(t.Params, lacksCType) && !slices.ContainsFunc(t.Results, lacksCType)
-}
-
 func (c *Interface) reaches(export wasm.Export) bool {
 	switch export.Kind {
 	case wasm.KindFunc:
-		return crosses(c.module.FuncType(export.Index))
+		return c.crosses(c.module.FuncType(export.Index))
 	case wasm.KindGlobal:
-		return !lacksCType(c.module.Globals[export.Index].Type)
+		return !c.lacksCType(c.module.Globals[export.Index].Type)
 	}
 	return export.Kind == wasm.KindMemory
 }
 
+// Setter returns the identifier of the function that sets a global that is Copied.
+func (c *Interface) Setter(export Export) string {
+	return c.Own(futureMark + "set" + strings.TrimPrefix(export.Identifier, c.Prefix))
+}
+
 // Own returns the identifier of something that every header may declare, such as "new".
 func (c *Interface) Own(name string) string {
-	if !slices.Contains(ownNames, name) {
+	if !isOwn(c.Prefix, c.Prefix+"_"+name) {
 		panic("cheader: an export could take the name " + name)
 	}
 	return c.Prefix + "_" + name

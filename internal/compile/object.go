@@ -75,7 +75,14 @@ func (o *objectBuild) checkImports() error {
 	}
 	err := &ImportError{ForObject: true}
 	for _, imp := range o.api.Unsupplied {
-		err.Imports = append(err.Imports, unresolvedImport(o.module, imp))
+		missing := unresolvedImport(o.module, imp)
+		if imp.Kind == wasm.KindMemory {
+			missing.Reason = "it is not shared"
+			if o.module.Memories[imp.Index].Limits.Shared {
+				missing.Reason = "an earlier memory has that name"
+			}
+		}
+		err.Imports = append(err.Imports, missing)
 	}
 	return err
 }
@@ -95,7 +102,7 @@ func (o *objectBuild) newUnit() *fromwasm.Unit {
 		library.Exports = append(library.Exports, export.Export)
 	}
 	// No C identifier holds a dot, so no export can take one of the unit's names.
-	return fromwasm.NewUnit(o.module, fromwasm.Options{
+	return fromwasm.NewUnit(ownMemories(o.module), fromwasm.Options{
 		Prefix: "wasm.", Inline: o.cfg.inlines(), ProbeStores: o.target.TearsStores(), Host: wasiSymbol, Library: library,
 		Profile: o.cfg.Profile,
 	})
@@ -111,15 +118,25 @@ func (o *objectBuild) addGuest(ctx context.Context) error {
 	o.define(&obj.Symbol{Name: abi.GuestCodeEndSymbol, Section: obj.Text, Align: 4})
 
 	o.define(o.target.Entry(abi.LibraryStartSymbol, o.unit.StartSymbol()))
-	for i, export := range o.api.Exports {
-		if body := o.unit.ExportSymbol(i); export.Kind == wasm.KindFunc {
-			o.define(o.target.Entry(export.Identifier, body))
-		} else {
-			o.defineAs(export.Identifier, o.defined[body])
-		}
-		o.globals = append(o.globals, export.Identifier)
+	o.api.ManagedExterns = o.unit.IsManaged(wasm.ExternRef)
+	for i := range o.api.Exports {
+		o.addExport(&o.api.Exports[i], o.unit.ExportSymbol(i))
 	}
 	return nil
+}
+
+func (o *objectBuild) addExport(export *cheader.Export, body string) {
+	export.Copied = o.unit.HasAccessors(export.Export)
+	if export.Kind == wasm.KindFunc || export.Copied {
+		o.define(o.target.Entry(export.Identifier, body))
+	} else {
+		o.defineAs(export.Identifier, o.defined[body])
+	}
+	o.globals = append(o.globals, export.Identifier)
+	if setter := o.unit.SetterSymbol(export.Export); setter != "" {
+		o.define(o.target.Entry(o.api.Setter(*export), setter))
+		o.globals = append(o.globals, o.api.Setter(*export))
+	}
 }
 
 // defineAs defines a copy of a function under another name.

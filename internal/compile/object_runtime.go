@@ -3,6 +3,7 @@ package compile
 import (
 	"context"
 	"encoding/binary"
+	"slices"
 
 	"github.com/ingot-wasm/ingot/codegen/obj"
 	"github.com/ingot-wasm/ingot/runtime/abi"
@@ -15,17 +16,16 @@ type alias struct{ name, code string }
 // ignore trailing arguments.
 var (
 	libraryAliases = []alias{
-		{"runtime.trapped", "runtime.libraryTrap"},
 		{"runtime.raise", "runtime.libraryTrap"},
 		{"runtime.outOfMemory", "runtime.libraryOutOfMemory"},
+		{"runtime.watchMemory", "runtime.shareFaults"},
 	}
-	guardedAliases = []alias{
-		{"runtime.MemoryCreate", "runtime.guardedMemoryCreate"},
+	heapAliases = []alias{
+		{"runtime.trapped", "runtime.libraryTrapWithHeap"},
 	}
-	explicitAliases = []alias{
-		{"runtime.MemoryCreate", "runtime.movableMemoryCreate"},
-		{"runtime.MemoryGrow", "runtime.movableMemoryGrow"},
-		{"runtime.releaseMemory", "runtime.movableMemoryRelease"},
+	noHeapAliases = []alias{
+		{"runtime.trapped", "runtime.libraryTrap"},
+		{"runtime.releaseHeap", "runtime.libraryNothing"},
 	}
 	wasiAliases = []alias{
 		{"runtime.WasiProcExit", "runtime.libraryProcExit"},
@@ -39,7 +39,7 @@ var (
 )
 
 // sharedVariables are the only ones that an object's threads can share safely.
-var sharedVariables = []string{"runtime.sharedFaults", "runtime.supportedCPU", "runtime.vdso"}
+var sharedVariables = []string{"runtime.sharedFaults", "runtime.supportedCPU", "runtime.vdso", "runtime.waitQueues", "runtime.growing"}
 
 // addRuntime defines the functions that every header declares, and the stand-ins.
 func (o *objectBuild) addRuntime(ctx context.Context) error {
@@ -48,17 +48,24 @@ func (o *objectBuild) addRuntime(ctx context.Context) error {
 		{o.api.Own("free"), "runtime.libraryFree"},
 		{o.api.Own("trap_message"), "runtime.libraryMessage"},
 	}
-	system, memory := noWASIAliases, guardedAliases
+	system, heap := noWASIAliases, noHeapAliases
 	if o.api.UsesWASI {
 		aliases, system = append(aliases, alias{o.api.Own("exit_status"), "runtime.libraryExitStatus"}), wasiAliases
 	}
-	if o.settings.ExplicitBounds {
-		memory = explicitAliases
+	if o.unit.Layout.Heap != 0 {
+		heap = heapAliases
+	}
+	if o.api.UsesHandles() {
+		aliases = append(aliases,
+			alias{o.api.Own("ingot_release"), "runtime.libraryRelease"}, alias{o.api.Own("ingot_hand_over"), "runtime.libraryHandOver"})
+	}
+	if o.api.SharesMemory {
+		aliases = append(aliases, alias{o.api.Own("ingot_notify"), "runtime.libraryNotify"})
 	}
 	for _, a := range aliases {
 		o.globals = append(o.globals, a.name)
 	}
-	aliases = append(append(append(aliases, libraryAliases...), system...), memory...)
+	aliases = slices.Concat(aliases, libraryAliases, system, heap)
 
 	names := make([]string, len(aliases))
 	for i, a := range aliases {
@@ -84,9 +91,18 @@ func labelStackSwitches(symbols []*obj.Symbol) {
 }
 
 // uncheckedFrames is how many frames can reach below the stack's limit: the rest
-// of one that passed its check, a function that calls only the host, an import's
-// two wrappers, and where C calls back, an export's wrapper and that function again.
+// of one that passed its check, a function that only calls the host or makes tail calls,
+// an import's two wrappers, and where C calls back, an export's wrapper and that function again.
 const uncheckedFrames = 8
+
+// runtimeStack is for the runtime's frames below those: the collector's, the unwinder's, a wait's.
+const runtimeStack = 16 << 10
+
+// stackSlack counts each frame twice. A callee's stack arguments are part of its
+// caller's frame, but after a tail call they are all that is left of that.
+func (o *objectBuild) stackSlack() uint64 {
+	return 2*uncheckedFrames*uint64(o.largestFrame) + runtimeStack
+}
 
 // The sizes of the members that precede the functions in C's structure of imports.
 const sizeofUser, sizeofGrants = 8, 40
@@ -94,15 +110,16 @@ const sizeofUser, sizeofGrants = 8, 40
 func (o *objectBuild) libraryInfo() *obj.Symbol {
 	layout := &o.unit.Layout
 	info := abi.LibraryInfo{
-		InstanceSize: uint64(layout.Size), StackSlack: uncheckedFrames * uint64(o.largestFrame),
+		InstanceSize: uint64(layout.Size), StackSlack: o.stackSlack(),
 		Imports: uint32(len(o.api.Imports)), ImportsOffset: sizeofUser,
-		Elements: o.unit.ElementsOffset(), Tables: uint32(len(layout.Tables)),
+		Heap: layout.Heap, Elements: o.unit.ElementsOffset(),
+		Memories: uint32(len(layout.Memories)), Tables: uint32(len(layout.Tables)),
 	}
 	if o.api.UsesWASI {
 		info.ImportsOffset += sizeofGrants
 	}
 	if len(layout.Memories) > 0 {
-		info.Memory = layout.Memories[0]
+		info.FirstMemory, info.WASIMemory = layout.Memories[0], layout.Memories[o.unit.HostMemory()]
 	}
 	if len(layout.Tables) > 0 {
 		info.FirstTable = layout.Tables[0]

@@ -16,7 +16,15 @@ const (
 	CodeMissingImport  Trap = 65
 	CodeBadGrant       Trap = 66
 	CodeUnsupportedCPU Trap = 67
+	CodeBadReference   Trap = 68
 	CodeHost           Trap = 128 // the first that is left to imports
+)
+
+// C holds a managed reference by a handle, whose top bits are HandleMark. No address
+// of a process has them on either target, so an externref can be a handle or a pointer.
+const (
+	HandleMark      = 0xa7d9
+	HandleMarkShift = 48
 )
 
 // MaxHostDepth is how many calls of imports can be under way in one instance.
@@ -65,7 +73,7 @@ type LibraryInfo struct {
 	StackSlack uint64
 	// Imports counts the C functions, which start at ImportsOffset in C's structure.
 	Imports, ImportsOffset uint32
-	// Offsets in the instance. A module without a memory has 0 for it.
-	Memory, Elements, FirstTable uint32
-	Tables                       uint32
+	// Offsets in the instance, or 0 for what the module lacks.
+	WASIMemory, Heap, Elements, FirstMemory, FirstTable uint32
+	Memories, Tables                                    uint32
 }

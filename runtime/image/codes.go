@@ -43,6 +43,7 @@ var Codes = []Code{
 	{"INGOT_ERROR_MISSING_IMPORT", abi.CodeMissingImport, "an imported function is NULL"},
 	{"INGOT_ERROR_BAD_GRANT", abi.CodeBadGrant, "a granted directory or stream cannot be opened"},
 	{"INGOT_ERROR_UNSUPPORTED_CPU", abi.CodeUnsupportedCPU, "the processor is older than the object's --cpu"},
+	{"INGOT_ERROR_BAD_REFERENCE", abi.CodeBadReference, "a reference from the host is released, null or of the wrong type"},
 	{"INGOT_TRAP_HOST", abi.CodeHost, "trap raised by the host"},
 }
 

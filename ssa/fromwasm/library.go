@@ -7,19 +7,19 @@ import (
 )
 
 // Library says how a unit is called from C. Its instances start with an
-// abi.Library, share nothing with each other, and import only functions.
+// abi.Library, share nothing with each other, and import only functions and tags.
 type Library struct {
 	C CConvention
 	// Slots gives each imported function that Options.Host does not supply, by
 	// index, a place among the NumSlots addresses that follow the abi.Library.
 	Slots    map[uint32]int
 	NumSlots int
-	// Exports are those that C can reach. None involves a funcref.
+	// Exports are those that C can reach. None involves a function reference.
 	Exports []wasm.Export
 	// Initialize, if set, is called after instantiation.
 	Initialize *wasm.Export
-	// ExplicitBounds tests each address in place of guarding the memory, which
-	// may then move when it grows.
+	// ExplicitBounds tests each address in place of guarding the memories, which
+	// may then move when they grow.
 	ExplicitBounds bool
 }
 
@@ -31,10 +31,29 @@ type CConvention struct {
 	StackArgs int64
 }
 
-// ExportSymbol names the code for Library.Exports[i]. That of a memory or a
-// global is a C function. That of a function takes C's arguments, but must be
-// called on the guest's stack.
+// ExportSymbol names the code for Library.Exports[i]. That of a memory, or of a
+// global that C sees by address, is a C function. Any other takes C's arguments,
+// but must be called on the guest's stack.
 func (u *Unit) ExportSymbol(i int) string { return u.numbered("export", uint32(i)) }
+
+// HasAccessors reports whether an export is a global that C cannot be given the
+// address of, since its cell holds a Ref, or not every pointer is a value of its type.
+func (u *Unit) HasAccessors(export wasm.Export) bool {
+	if export.Kind != wasm.KindGlobal {
+		return false
+	}
+	typ := u.module.Globals[export.Index].Type
+	return u.isRef(typ) || typ.IsRef() && typ != wasm.ExternRef
+}
+
+// SetterSymbol names the code that sets an export, if that has accessors
+// and is mutable, and is otherwise empty. It too runs on the guest's stack.
+func (u *Unit) SetterSymbol(export wasm.Export) string {
+	if !u.HasAccessors(export) || !u.module.Globals[export.Index].Mutable {
+		return ""
+	}
+	return u.numbered("setter", export.Index)
+}
 
 // StartSymbol names func(instance), which makes a library ready for calls.
 func (u *Unit) StartSymbol() string { return u.options.Prefix + "start" }
@@ -60,8 +79,13 @@ func (u *Unit) libraryHeaderSize() uint32 {
 
 func (u *Unit) listLibraryFunctions() {
 	u.generate(u.StartSymbol(), libraryStart, 0)
-	for i := range u.options.Library.Exports {
+	listed := map[string]bool{"": true}
+	for i, export := range u.options.Library.Exports {
 		u.generate(u.ExportSymbol(i), libraryExport, uint32(i))
+		if setter := u.SetterSymbol(export); !listed[setter] {
+			listed[setter] = true
+			u.generate(setter, libraryExport, uint32(i))
+		}
 	}
 	for i := range uint32(len(u.module.Funcs)) {
 		if u.importsFromC(i) && u.nodes[i].reachable {
@@ -83,6 +107,7 @@ func (t *Translator) hostContext(index uint32) ssa.Value {
 
 func (t *Translator) startLibrary() {
 	t.startOutside()
+	t.supplyTags()
 	t.b.Call(t.f.Addr(t.unit.InitSymbol()), ssa.HeapAll, nil, t.instance, t.i64(0))
 	if export := t.unit.options.Library.Initialize; export != nil {
 		t.callFunction(export.Index)
@@ -90,27 +115,22 @@ func (t *Translator) startLibrary() {
 	t.b.Return()
 }
 
-// checkStack traps if the frame lies below the limit. A library cannot rely on a
-// guard: its threads are the host's, and may have no stack to handle a fault on.
-func (t *Translator) checkStack() {
-	limit := t.field(t.object(0, false), abi.LibraryStackLimit, ssa.HeapNone)
-	t.trapIf(ssa.LtU, t.b.Slot(0), limit, abi.TrapStackExhausted)
-}
-
-// needsStackCheck reports whether a library's function calls guest code. What it
-// calls of the host's either takes bounded stack or checks for itself.
-func (u *Unit) needsStackCheck(index uint32) bool {
-	if u.options.Library == nil {
-		return false
+// supplyTags gives the instance a tag of its own for each that it imports. Its
+// identity is the address of the first pointer that has its name and type.
+func (t *Translator) supplyTags() {
+	type identity struct {
+		module, name string
+		typeID       uint32
 	}
-	for pending := []uint32{index}; len(pending) > 0; pending = pending[1:] {
-		for _, call := range u.nodes[pending[0]].sites {
-			if call.inline {
-				pending = append(pending, call.target)
-			} else if call.indirect || u.nodes[call.target].host == "" {
-				return true
-			}
+	first := map[identity]uint32{}
+	for _, imp := range t.module.Imports {
+		if imp.Kind != wasm.KindTag {
+			continue
 		}
+		offset, key := t.unit.Layout.Tags[imp.Index], identity{imp.Module, imp.Name, t.unit.typeIDs[t.module.Tags[imp.Index].Type]}
+		if _, seen := first[key]; !seen {
+			first[key] = offset
+		}
+		t.b.Store(inHost(t.instance, int64(offset)), t.inInstance(first[key]))
 	}
-	return false
 }

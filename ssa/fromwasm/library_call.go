@@ -74,37 +74,73 @@ func (t *Translator) startFromC(types []ssa.Type) []ssa.Value {
 	return args
 }
 
-// exportToC generates the function named by ExportSymbol.
+// exportToC generates the function named by ExportSymbol or by SetterSymbol.
 func (t *Translator) exportToC(export wasm.Export) {
 	switch export.Kind {
 	case wasm.KindFunc:
 		t.exportFunction(export.Index)
 	case wasm.KindGlobal:
-		t.bindInstance(t.b.Start(t.f, onePointer, onePointer)[0])
-		t.b.Return(t.addressOf(t.globalCell(export.Index)))
+		switch {
+		case t.f.Name == t.unit.SetterSymbol(export):
+			t.exportSetter(export.Index)
+		case t.unit.HasAccessors(export):
+			t.exportGetter(export.Index)
+		default:
+			t.bindInstance(t.b.Start(t.f, onePointer, onePointer)[0])
+			t.b.Return(t.addressOf(t.globalCell(export.Index)))
+		}
 	case wasm.KindMemory:
 		params := t.b.Start(t.f, twoPointers, onePointer)
 		t.bindInstance(params[0])
-		t.storeUnlessNull(params[1], t.memorySize())
-		t.b.Return(t.field(t.memoryObject(0), abi.MemoryBase, memorySizeHeap))
+		t.storeUnlessNull(params[1], t.currentSize(export.Index))
+		t.b.Return(t.field(t.memoryObject(export.Index), abi.MemoryBase, t.unit.sizeHeap(export.Index)))
 	}
 }
 
 func (t *Translator) exportFunction(index uint32) {
 	sig := t.signatureOf(index)
 	args := t.startFromC(cParams(1, sig))[1:]
-	for i, typ := range sig.params {
-		switch typ {
-		case ssa.I32:
+	typ := t.module.FuncType(index)
+	for i, param := range typ.Params {
+		switch {
+		case param == wasm.I32:
 			t.push(t.wrap(args[i]))
-		case ssa.V128:
-			t.push(t.b.Load(ssa.OpLoad, typ, inHost(args[i], 0)))
+		case param == wasm.V128:
+			t.push(t.b.Load(ssa.OpLoad, ssa.V128, inHost(args[i], 0)))
+		case param.IsRef():
+			t.push(t.referenceFromC(args[i], param))
 		default:
 			t.push(args[i])
 		}
 	}
 	t.callFunction(index)
-	for i, place := range args[len(sig.params):] {
+	t.returnToC(typ.Results, args[len(sig.params):])
+}
+
+// exportGetter generates func(instance, *result) for a global that holds a reference.
+func (t *Translator) exportGetter(index uint32) {
+	place := t.startFromC(twoPointers)[1]
+	t.push(t.globalGet(index))
+	t.returnToC([]wasm.ValType{t.module.Globals[index].Type}, []ssa.Value{place})
+}
+
+// exportSetter generates the function named by SetterSymbol.
+func (t *Translator) exportSetter(index uint32) {
+	value := t.startFromC(twoPointers)[1]
+	t.globalSet(index, t.referenceFromC(value, t.module.Globals[index].Type))
+	t.b.Return()
+}
+
+// returnToC stores the values on the stack at the places that C gave.
+func (t *Translator) returnToC(types []wasm.ValType, places []ssa.Value) {
+	// Making a handle can fail, and then no result may have been stored.
+	for i, typ := range types {
+		if t.unit.isRef(typ) {
+			// A result that C ignores must not be kept alive.
+			t.stack[i] = t.referenceToC(t.b.Select(t.isZero(places[i]), t.zeroOf(ssa.Ref), t.stack[i]), typ)
+		}
+	}
+	for i, place := range places {
 		t.storeUnlessNull(place, t.stack[i])
 	}
 	t.b.Return()
@@ -121,7 +157,7 @@ func (t *Translator) storeUnlessNull(address, value ssa.Value) {
 
 // importFromC generates the function that guest code calls for an import.
 func (t *Translator) importFromC(index uint32) {
-	sig := t.signatureOf(index)
+	sig, typ := t.signatureOf(index), t.module.FuncType(index)
 	params := slices.Clone(t.startGuest(sig))
 	t.checkStack()
 	depth := t.libraryField(abi.LibraryHostDepth)
@@ -129,8 +165,11 @@ func (t *Translator) importFromC(index uint32) {
 
 	args := []ssa.Value{t.instance, t.libraryField(abi.LibraryUser)}
 	for i, param := range params {
-		if sig.params[i] == ssa.V128 {
+		switch sig.params[i] {
+		case ssa.V128:
 			param = t.inFrame(param)
+		case ssa.Ref:
+			param = t.referenceToC(param, typ.Params[i])
 		}
 		args = append(args, param)
 	}
@@ -143,16 +182,25 @@ func (t *Translator) importFromC(index uint32) {
 	code := t.callC(t.unit.options.Library.Slots[index], cParams(2, sig), args)
 	t.b.Store(inHost(t.instance, abi.LibraryHostDepth), depth)
 
+	t.leaveGuestIf(code, code)
+	for i, place := range args[2+len(params):] {
+		if result := typ.Results[i]; result.IsRef() {
+			t.push(t.referenceFromC(t.b.Load(ssa.OpLoad, ssa.I64, inHost(place, 0)), result))
+		} else {
+			t.push(t.b.Load(ssa.OpLoad, sig.results[i], inHost(place, 0)))
+		}
+	}
+	t.returnFromGuest(len(sig.results))
+}
+
+// leaveGuestIf makes the innermost call from C return a code, if cond is not zero.
+func (t *Translator) leaveGuestIf(cond, code ssa.Value) {
 	failed, succeeded := t.f.NewBlock(), t.f.NewBlock()
-	t.b.Branch(code, failed, succeeded)
+	t.b.Branch(cond, failed, succeeded)
 	t.b.SetBlock(failed)
 	t.callRuntime("runtime.leaveGuest", ssa.HeapAll, t.instance, code)
 	t.trap(abi.TrapUnreachable)
 	t.b.SetBlock(succeeded)
-	for i, place := range args[2+len(params):] {
-		t.push(t.b.Load(ssa.OpLoad, sig.results[i], inHost(place, 0)))
-	}
-	t.returnFromGuest(len(sig.results))
 }
 
 // inFrame returns the address of a copy of a vector.
@@ -179,5 +227,7 @@ func (t *Translator) callC(slot int, types []ssa.Type, args []ssa.Value) ssa.Val
 	}
 	t.b.Store(inHost(t.instance, abi.LibraryHostArgs), sp)
 	t.b.Store(inHost(t.instance, abi.LibraryHostFunc), t.libraryField(abi.SizeofLibrary+int64(slot)*pointerSize))
-	return t.b.Call(t.f.Addr("runtime.callHost"), ssa.HeapAll, []ssa.Type{ssa.I32}, inRegisters...)[0]
+	code := t.b.Call(t.f.Addr("runtime.callHost"), ssa.HeapAll, []ssa.Type{ssa.I32}, inRegisters...)[0]
+	t.b.MarkSafepoint()
+	return code
 }

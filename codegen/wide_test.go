@@ -106,11 +106,11 @@ func TestWideTotals(t *testing.T) {
 		"(i64.sub128 " + total + x + x + ") (local.set $t) drop (i64.sub128 (local.get $low) " + x + x + "(local.get $t))": func(p pair, x uint64) pair {
 			return wide("sub128", p[0], x, x, wide("sub128", p[0], p[1], x, x)[1])
 		},
-		// The optimiser merges these constants, so that the sum is no longer the carry's.
-		total + "(i64.const -5) (i64.const 0) i64.add128 (i64.const -7) (i64.const 0) i64.add128": func(p pair, _ uint64) pair {
-			sum := wide("add128", p[0], p[1], 1<<64-5, 0)
-			return wide("add128", sum[0], sum[1], 1<<64-7, 0)
+		// Only the optimiser finds these constants, and it then rewrites the lower half.
+		total + "(i64.add (i64.const 2) (i64.const 3))" + x + "i64.sub128": func(p pair, x uint64) pair {
+			return wide("sub128", p[0], p[1], 5, x)
 		},
+		total + "(i64.xor " + x + x + ")" + x + "i64.add128": func(p pair, x uint64) pair { return wide("add128", p[0], p[1], 0, x) },
 		// Two carries are added to each other.
 		"(i64.add128 (local.get $low) (i64.const 0) " + x + " (i64.const 0)) (local.set $t) (i64.const 0)" +
 			" (local.get $high) (i64.const 0) i64.add128 (i64.add (local.get $t))": func(p pair, x uint64) pair {

@@ -7,11 +7,17 @@ import (
 	"github.com/ingot-wasm/ingot/wasm"
 )
 
-// instantiate generates the function named by InitSymbol.
-func (t *Translator) instantiate() {
+// instantiate generates the function named by InitSymbol, or else one of the parts
+// that it calls, which are numbered from 1.
+func (t *Translator) instantiate(part uint32) {
 	u, m, s := t.unit, t.module, &t.unit.startup
 	t.instantiating = true
 	t.startOutside()
+	if part > 0 {
+		t.computeCells(s.parts[part-1])
+		t.b.Return()
+		return
+	}
 	t.startHeap()
 	for i, memory := range m.Memories {
 		if !memory.Imported {
@@ -56,18 +62,7 @@ func (t *Translator) initGlobals() {
 	if cells := u.startup.globalCells; cells.count > 0 {
 		t.move(ssa.HeapAll, t.inInstance(u.private.ownGlobals), t.f.Addr(cells.symbol), t.i64(int64(cells.count)))
 	}
-	for i := range t.module.Globals {
-		if global := &t.module.Globals[i]; !global.Imported && u.globals[i].initial.kind != knownConstant {
-			t.b.Store(t.globalCell(uint32(i)), t.constantExpr(global.Init))
-		}
-	}
-}
-
-func (t *Translator) constantExpr(e wasm.Expr) ssa.Value {
-	for r := wasm.NewReader(e); r.Next(&t.in) && t.in.Op != wasm.OpEnd; {
-		t.instruction(&t.in)
-	}
-	return t.pop()
+	t.compute(u.startup.computedGlobals)
 }
 
 // initTables fills the tables whose elements do not start out null.
@@ -89,10 +84,7 @@ func (t *Translator) initElements() {
 	}
 	t.patchElements(s.cellValues, 1)
 	t.patchElements(s.globalValues, 2)
-	for _, element := range s.allocated {
-		value := t.constantExpr(*element.expr)
-		t.b.Store(ssa.Mem{Base: t.elementAddress(t.i32(int64(element.index))), Heap: privateHeap, Access: ssa.Checked}, value)
-	}
+	t.compute(s.computedElements)
 	flags, dropped := t.unit.private.droppedElems, 0
 	for _, r := range s.elemRuns {
 		t.dropSegments(flags, t.unit.keptElems[dropped:r.dropped])

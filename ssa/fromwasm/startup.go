@@ -17,17 +17,13 @@ type startup struct {
 	elements     array // of instance offsets, as runtime.ElementsCreate takes them
 	cellValues   array // of patches, for elements that are other instances' functions or values of own globals
 	globalValues array // of patches, for elements that are values of imported globals
-	allocated    []allocatedElement
+
+	computedGlobals, computedElements computation
+	parts                             [][]computedCell // of both
 
 	firstElement       []uint32 // by element segment: its place in elements
 	elemRuns, dataRuns []run
 	passiveData        []string // by data segment: the symbol of its bytes
-}
-
-// allocatedElement is an element that takes code to make.
-type allocatedElement struct {
-	index uint32 // in all the elements
-	expr  *wasm.Expr
 }
 
 // array is a symbol that holds count records.
@@ -104,11 +100,18 @@ func (u *Unit) planFuncEntries() {
 
 func (u *Unit) planGlobalCells() {
 	var bytes []byte
+	var computed []computedCell
 	for i := range u.globals {
-		if !u.module.Globals[i].Imported {
-			bytes = append(bytes, u.globals[i].initial.bytes[:]...)
+		global, initial := &u.module.Globals[i], &u.globals[i].initial
+		if global.Imported {
+			continue
+		}
+		bytes = append(bytes, initial.bytes[:]...)
+		if initial.kind != knownConstant {
+			computed = append(computed, computedCell{expr: &global.Init, index: uint32(i)})
 		}
 	}
+	u.startup.computedGlobals = u.planComputation(computed)
 	u.startup.globalCells = u.addArray(u.options.Prefix+"globals", bytes, 1)
 }
 
@@ -122,6 +125,7 @@ func (u *Unit) planElements() {
 	m, s := u.module, &u.startup
 	s.firstElement = make([]uint32, len(m.Elems))
 	var offsets, cells, globals []byte
+	var computed []computedCell
 	var count uint32
 	for i := range m.Elems {
 		elem := &m.Elems[i]
@@ -133,7 +137,7 @@ func (u *Unit) planElements() {
 			var offset uint32
 			switch value := u.element(elem, j); {
 			case value.kind == computedConstant:
-				s.allocated = append(s.allocated, allocatedElement{count, &elem.Exprs[j]})
+				computed = append(computed, computedCell{expr: &elem.Exprs[j], index: count, isElement: true})
 			case value.kind == globalConstant && !m.Globals[value.index].Imported:
 				cells = appendWords(cells, count, u.Layout.Globals[value.index])
 			case value.kind == globalConstant:
@@ -147,6 +151,7 @@ func (u *Unit) planElements() {
 			count++
 		}
 	}
+	s.computedElements = u.planComputation(computed)
 	s.elements = u.addArray(u.options.Prefix+"elements", offsets, 4)
 	s.cellValues = u.addArray(u.options.Prefix+"linked_elements", cells, sizeofPatch)
 	s.globalValues = u.addArray(u.options.Prefix+"global_elements", globals, sizeofPatch)

@@ -71,7 +71,7 @@ func (t *Translator) Translate(u *Unit, fn Function, f *ssa.Func) {
 	case adapterFunction:
 		t.adapter(fn.index)
 	case initFunction:
-		t.instantiate()
+		t.instantiate(fn.index)
 	case mainFunction:
 		t.commandFunction(fn.index)
 	case libraryStart:

@@ -36,6 +36,7 @@ type Heap struct {
 	FreeHandle uint64 // the number of the first that is free, from 1
 
 	Frames FrameCache
+	Trail  Trail
 }
 
 // List is an array that grows, and may move when it does.
@@ -117,7 +118,7 @@ const (
 	HeapTop       = 16
 	HeapException = 20
 	HeapFrames    = 216
-	SizeofHeap    = HeapFrames + 2048
+	SizeofHeap    = HeapFrames + 2048 + SizeofTrail
 
 	SizeofShape = 8
 	SizeofRoots = 20

@@ -36,7 +36,7 @@ func (t *Translator) exceptionInstruction(in *wasm.Instr) {
 		t.end()
 	case wasm.OpThrow:
 		payload := t.popN(len(t.unit.signatures[t.module.Tags[in.Index].Type].params))
-		t.throw(t.newException(in.Index, slices.Clone(payload)), t.handler())
+		t.throw(t.newException(in.Index, slices.Clone(payload)), t.handlerOf(in.Index))
 	case wasm.OpThrowRef:
 		exception := t.pop()
 		t.b.TrapIf(t.isZero(exception), uint32(abi.TrapNullException))
@@ -52,6 +52,25 @@ func (t *Translator) handler() int {
 		return 0
 	}
 	return t.frameAt(0).handler
+}
+
+// handlerOf is handler, but passes the nearest try_tables that cannot take a tag.
+// If nothing else does, the backtrace then starts at the throw.
+func (t *Translator) handlerOf(tag uint32) int {
+	const mostPassed, mostClauses = 8, 16
+	tags := t.module.Tags
+	mayTake := func(c wasm.Catch) bool {
+		return !c.Kind.HasTag() || c.Tag == tag || tags[c.Tag].Imported && tags[tag].Imported
+	}
+	handler := t.handler()
+	for range mostPassed {
+		fr := &t.frames[handler]
+		if handler == 0 || fr.op != wasm.OpTryTable || len(fr.try.catches) > mostClauses || slices.ContainsFunc(fr.try.catches, mayTake) {
+			break
+		}
+		handler = t.frames[handler-1].handler
+	}
+	return handler
 }
 
 // inFlight locates the exception that is being unwound for.

@@ -33,6 +33,6 @@ func findLanding(cache *abi.FrameCache, stub *frame, saved *[32]uintptr) (fp, la
 			saved[save.Register%32] = *(*uintptr)(pointer(w.fp + uintptr(save.Offset)))
 		}
 	}
-	uncaught(&h.Trail, left, stub)
+	uncaught(abi.TrapUncaughtException, &h.Trail, left, stub)
 	return 0, 0
 }

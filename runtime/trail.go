@@ -31,10 +31,10 @@ func pauseTrail(t *abi.Trail, landed uintptr) {
 
 // uncaught traps, with a backtrace from Throw's frame, stub. If handlers have passed
 // the exception on, it first makes new frames for the calls that it had left by then.
-func uncaught(t *abi.Trail, left uintptr, stub *frame) {
+func uncaught(trap abi.Trap, t *abi.Trail, left uintptr, stub *frame) {
 	t.Frame = 0
 	if left == 0 {
-		trapped(abi.TrapUncaughtException, stub)
+		trapped(trap, stub)
 	}
 	var chain [abi.TrailLength]frame
 	caller, detail := stub.caller, ""
@@ -47,6 +47,6 @@ func uncaught(t *abi.Trail, left uintptr, stub *frame) {
 		caller = uintptr(unsafe.Pointer(f))
 	}
 	at := registers{pc: chain[0].returnAddress - 1, fp: chain[0].caller}
-	noteTrap(abi.TrapUncaughtException, &at, detail)
-	unwind(abi.TrapUncaughtException)
+	noteTrap(trap, &at, detail)
+	unwind(trap)
 }

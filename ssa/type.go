@@ -102,7 +102,7 @@ const (
 	// HeapNone is storage that does not change while the function runs. A call
 	// of this class writes nothing.
 	HeapNone Heap = iota
-	// HeapAll overlaps every class but HeapNone. Only calls have it.
+	// HeapAll overlaps every class but HeapNone. Only calls and fences have it.
 	HeapAll
 	// FirstHeap is the first of the classes that a front end hands out.
 	FirstHeap

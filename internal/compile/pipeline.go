@@ -49,6 +49,8 @@ var passes = []pass{
 	{"pre", 2, []string{codeMotion}, optimise((*opt.Optimizer).EliminatePartialRedundancy)},
 	// A load that may trap can only leave a loop whose body is certain to run.
 	{"rotate", 2, nil, optimise((*opt.Optimizer).RotateLoops)},
+	// Threading and rotation put checks of objects below their own copies.
+	{"recheck", 2, nil, optimise((*opt.Optimizer).Recheck)},
 	// A loop's first accesses are now in its header, and no condition has moved yet.
 	{"bounds", 1, nil, optimise((*opt.Optimizer).ElideBounds)},
 	// Patterns are matched within a block, so operands should be near their users.

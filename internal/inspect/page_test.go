@@ -41,7 +41,7 @@ func TestPageInChromium(t *testing.T) {
 	want := seen{
 		Heading: strconv.Quote(awkwardName),
 		Stages:  slices.Concat([]string{"wasm"}, compile.PassNames(), []string{"code"}),
-		AtFirst: []string{"wasm", "offsets", "allocate", "code"}, SideBySide: true,
+		AtFirst: []string{"wasm", "roots", "allocate", "code"}, SideBySide: true,
 		Spills: strings.Count(allocated, "\n    ; slot"), Regions: len(slices.Compact(regions)),
 		Toggled: []string{"wasm", "select", "allocate", "code"}, Hash: "#wasm,select,allocate,code",
 		WithChanges: []string{"select"}, WithValue: []string{"select", "allocate"},

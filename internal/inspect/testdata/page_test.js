@@ -34,7 +34,7 @@ function observe() {
   };
 
   one('#stages [data-stage="select"]').click();
-  one('#stages [data-stage="offsets"]').click();
+  one('#stages [data-stage="roots"]').click();
   seen.Toggled = stagesWith("section");
   seen.Hash = location.hash;
   seen.WithChanges = stagesWith("section .changed");

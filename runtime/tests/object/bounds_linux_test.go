@@ -8,6 +8,13 @@ import (
 	"github.com/ingot-wasm/ingot/wasm"
 )
 
+func TestMemoriesOfEveryKind(t *testing.T) {
+	onEachTarget(t, bothChecks, func(h *host) {
+		h.objectFrom("mem", "memories.wat")
+		h.run("memories.c", "mem.o", "-pthread")
+	})
+}
+
 // edgeAccess is an instruction that touches width bytes from an address.
 type edgeAccess struct {
 	text  string // with %s for the address

@@ -16,6 +16,15 @@ func TestCallsAndTraps(t *testing.T) {
 	})
 }
 
+func TestExceptionsAndTailCalls(t *testing.T) {
+	onEachTarget(t, bothChecks, func(h *host) {
+		h.options.StackSize = 64 << 10
+		h.unoptimiseIfExplicit()
+		h.objectFrom("control", "control.wat")
+		h.run("control.c", "control.o")
+	})
+}
+
 func TestUnoptimisedInASharedLibrary(t *testing.T) {
 	onEachTarget(t, bothChecks[:1], func(h *host) {
 		h.options.Level = ingot.O0

@@ -1,29 +1,11 @@
 // Instances that are made, trap and are freed leave nothing behind, nor do those that cannot be made.
 #include "check.h"
-
-#include <dirent.h>
+#include "usage.h"
 
 #include "lib.h"
 #include "reactor.h"
 
 enum { CYCLES = 10000 };
-
-typedef struct {
-  long pages, resident, mappings, descriptors;
-} usage;
-
-static usage measure(void) {
-  usage u = {0};
-  FILE *file = fopen("/proc/self/statm", "r");
-  EQUAL(fscanf(file, "%ld %ld", &u.pages, &u.resident), 2);
-  file = freopen("/proc/self/maps", "r", file);
-  for (int c; (c = fgetc(file)) != EOF;) u.mappings += c == '\n';
-  fclose(file);
-  DIR *dir = opendir("/proc/self/fd");
-  while (readdir(dir)) u.descriptors++;
-  closedir(dir);
-  return u;
-}
 
 static void cycle(int number) {
   reactor_dir dirs[] = {{.host = "granted", .guest = "/data"}, {.host = "absent"}};
@@ -54,15 +36,6 @@ static void cycle(int number) {
 }
 
 int main(void) {
-  cycle(0);
-  measure();
-  usage before = measure();
-  for (int i = 1; i <= CYCLES; i++) cycle(i);
-  usage after = measure();
-  EQUAL(after.pages, before.pages);
-  EQUAL(after.mappings, before.mappings);
-  EQUAL(after.descriptors, before.descriptors);
-  // Linux counts resident pages only roughly.
-  TRUE(after.resident < before.resident + 100);
+  repeat_without_leaks(cycle, CYCLES);
   return 0;
 }

@@ -1,0 +1,50 @@
+;; Exceptions, tail calls and calls by reference.
+(module
+  (type $step (func (param i32) (result i32)))
+  (type $wide (func (param i32 i64 i64 i64 i64 i64 i64 i64 i64 i64 i64 i64 i64) (result i32)))
+  (import "env" "__cpp_exception" (tag $cpp (param i32)))
+  (import "env" "__cpp_exception" (tag $cpp_again (param i32)))
+  (import "env" "__cpp_exception" (tag $cpp_wide (param i64)))
+  (import "env" "__c_longjmp" (tag $longjmp (param i32)))
+  (import "env" "hook" (func $hook (type $step)))
+  (export "tag" (tag $cpp))
+  (table $steps funcref (elem $narrow $hook))
+  (elem declare func $wide $dive)
+  (global $next (export "next") (mut (ref $step)) (ref.func $dive))
+  (global $widen (mut (ref $wide)) (ref.func $wide))
+
+  (func $throw (export "throw") (param $kind i32) (result i32)
+    (if (i32.eq (local.get $kind) (i32.const 1)) (then (throw $cpp_again (i32.const 10))))
+    (if (i32.eq (local.get $kind) (i32.const 2)) (then (throw $longjmp (i32.const 20))))
+    (if (i32.eq (local.get $kind) (i32.const 3)) (then (throw $cpp_wide (i64.const 30))))
+    (i32.const 0))
+  (func (export "catch") (param i32) (result i32)
+    try (result i32) (call $throw (local.get 0)) catch $cpp end)
+  ;; It returns -1 if it catches anything from beyond the import.
+  (func (export "guarded") (param i32) (result i32)
+    (block $caught (try_table (catch_all $caught) (return (call $hook (local.get 0)))))
+    (i32.const -1))
+  (func (export "catch_after_hook") (param i32) (result i32)
+    (block $caught (result i32) (try_table (result i32) (catch $cpp $caught) (call $throw (call $hook (local.get 0))))))
+
+  ;; These go round by every kind of tail call, with arguments that come and go on the stack.
+  (func $narrow (export "spin") (type $step)
+    (if (i32.eqz (local.get 0)) (then (return_call $hook (i32.const 0))))
+    (return_call_ref $wide (i32.sub (local.get 0) (i32.const 1))
+      (i64.const 1) (i64.const 2) (i64.const 3) (i64.const 4) (i64.const 5) (i64.const 6)
+      (i64.const 7) (i64.const 8) (i64.const 9) (i64.const 10) (i64.const 11) (i64.const 12) (global.get $widen)))
+  (func $wide (type $wide)
+    (if (i64.ne (i64.add (local.get 11) (local.get 12)) (i64.const 23)) (then (unreachable)))
+    (return_call_indirect $steps (type $step) (local.get 0) (i32.eqz (local.get 0))))
+  (func (export "rewire") (global.set $widen (ref.func $wide)) (global.set $next (ref.func $dive)))
+
+  ;; Each of these recurses for ever, though some of its calls are tail calls.
+  (func $dive (export "dive") (type $step) (i32.add (call_ref $step (local.get 0) (global.get $next)) (i32.const 1)))
+  (func $hop (param i32) (result i32) (return_call_ref $step (local.get 0) (global.get $inlined)))
+  (global $inlined (ref $step) (ref.func $around))
+  (func $around (export "around") (type $step) (i32.add (call $hop (local.get 0)) (i32.const 1)))
+  (func $allocate (export "throw_while_diving") (type $step)
+    (drop (block $caught (result i32) (try_table (result i32) (catch $cpp $caught) (call $throw (i32.const 1)))))
+    (i32.add (call $allocate (local.get 0)) (i32.const 1)))
+
+  (func (export "typed") (param (ref $step))))

@@ -1,0 +1,27 @@
+;; Memories of every kind, more than are ever reserved, and a 64-bit table. WASI's is not the first.
+(module
+  (import "wasi_snapshot_preview1" "random_get" (func $random (param i32 i32) (result i32)))
+  (import "env" "shared" (memory $shared 1 4 shared))
+  (memory $plain (export "memory") 2)
+  (memory $wide (export "wide") i64 1 3)
+  (memory 0) (memory 0) (memory 0) (memory 0) (memory 0)
+  (memory $ninth (export "ninth") 1)
+  (export "shared" (memory $shared))
+  (table $table i64 2 externref)
+  (data (memory $wide) (i64.const 8) "wide")
+
+  (func (export "random") (param i32) (result i32) (call $random (local.get 0) (i32.const 16)))
+  (func (export "peek_shared") (param i32) (result i32) (i32.load8_u $shared (local.get 0)))
+  (func (export "peek_plain") (param i32) (result i32) (i32.load8_u $plain (local.get 0)))
+  (func (export "peek_wide") (param i64) (result i32) (i32.load8_u $wide (local.get 0)))
+  (func (export "peek_ninth") (param i32) (result i32) (i32.load8_u $ninth (local.get 0)))
+  (func (export "spread") (memory.copy $ninth $wide (i32.const 0) (i64.const 8) (i32.const 4)))
+  (func (export "grow") (param i32) (result i32 i64 i32)
+    (memory.grow $shared (local.get 0)) (memory.grow $wide (i64.extend_i32_u (local.get 0))) (memory.grow $ninth (local.get 0)))
+  (func (export "append") (param externref i64) (result i64) (table.grow $table (local.get 0) (local.get 1)))
+  (func (export "element") (param i64) (result externref) (table.get $table (local.get 0)))
+
+  (func (export "add") (param i32 i32) (result i32) (i32.atomic.rmw.add $shared (local.get 0) (local.get 1)))
+  (func (export "wait") (param i32 i32 i64) (result i32) (memory.atomic.wait32 $shared (local.get 0) (local.get 1) (local.get 2)))
+  (func (export "notify") (param i32) (result i32) (memory.atomic.notify $shared (local.get 0) (i32.const 1)))
+  (func (export "wait_unshared") (result i32) (memory.atomic.wait32 $plain (i32.const 0) (i32.const 0) (i64.const 0))))

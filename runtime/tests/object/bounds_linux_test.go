@@ -15,28 +15,41 @@ func TestMemoriesOfEveryKind(t *testing.T) {
 	})
 }
 
+// edgeMemory is a memory of three pages.
+type edgeMemory struct {
+	index       int
+	declaration string
+	address     wasm.ValType
+	shared      bool
+}
+
+var edgeMemories = []edgeMemory{{0, "(memory 3)", wasm.I32, false}, {1, "(memory i64 3 5 shared)", wasm.I64, true}}
+
 // edgeAccess is an instruction that touches width bytes from an address.
 type edgeAccess struct {
 	text  string // with %s for the address
 	width int
+	step  int // to the next address that is aligned enough
 }
 
-func edgeAccesses() []edgeAccess {
-	accesses := []edgeAccess{
-		{"(memory.copy %s (i32.const 0) (i32.const 37))", 37},
-		{"(memory.copy (i32.const 0) %s (i32.const 37))", 37},
-		{"(memory.copy %s (i32.const 0) (i32.const 500))", 500},
-		{"(memory.copy (i32.const 0) %s (i32.const 500))", 500},
-		{"(memory.fill %s (i32.const 1) (i32.const 37))", 37},
-		{"(memory.fill %s (i32.const 1) (i32.const 500))", 500},
-		{"(memory.init 0 %s (i32.const 0) (i32.const 3))", 3},
+func edgeAccesses(memory edgeMemory) []edgeAccess {
+	var accesses []edgeAccess
+	bulk := strings.NewReplacer("MEM", fmt.Sprint(memory.index), "AT", memory.address.String())
+	for _, size := range []int{37, 500} {
+		for _, text := range []string{
+			"(memory.copy MEM MEM %s (AT.const 0)", "(memory.copy MEM MEM (AT.const 0) %s", "(memory.fill MEM %s (i32.const 1)",
+		} {
+			accesses = append(accesses, edgeAccess{bulk.Replace(text + fmt.Sprintf(" (AT.const %d))", size)), size, 1})
+		}
 	}
+	accesses = append(accesses, edgeAccess{bulk.Replace("(memory.init MEM 0 %s (i32.const 0) (i32.const 3))"), 3, 1})
 	for op := wasm.Opcode(1); op < wasm.NumOpcodes; op++ {
 		info := op.Info()
-		if info.Width == 0 || info.Feature != wasm.V2 {
+		// A wait in any other memory traps wherever it is.
+		if info.Width == 0 || info.Atomic == wasm.AtomicWait && !memory.shared {
 			continue
 		}
-		text := "(" + info.Name + " offset=5"
+		text := fmt.Sprintf("(%s %d offset=5", info.Name, memory.index)
 		if info.Imm == wasm.ImmMemArgLane {
 			text += " 0"
 		}
@@ -44,8 +57,11 @@ func edgeAccesses() []edgeAccess {
 		for _, typ := range info.Type.Params[1:] {
 			text += fmt.Sprintf(" (local.get $%s)", typ)
 		}
-		text += ")" + strings.Repeat(" drop", len(info.Type.Results))
-		accesses = append(accesses, edgeAccess{text, 5 + int(info.Width)})
+		access := edgeAccess{text + ")" + strings.Repeat(" drop", len(info.Type.Results)), 5 + int(info.Width), 1}
+		if info.Atomic != wasm.NotAtomic {
+			access.step = int(info.Width)
+		}
+		accesses = append(accesses, access)
 	}
 	return accesses
 }
@@ -54,22 +70,28 @@ func edgeAccesses() []edgeAccess {
 func TestEveryAccessStopsAtTheEndOfMemory(t *testing.T) {
 	onEachTarget(t, bothChecks, func(h *host) {
 		const size = 3 * wasm.PageSize
-		var module, calls strings.Builder
-		accesses := edgeAccesses()
-		if len(accesses) < 50 {
-			h.Fatalf("found only %d kinds of access", len(accesses))
-		}
-		for i, access := range accesses {
-			last := size - access.width
-			for name, address := range map[string]string{
-				"at": "(local.get 0)", "last": fmt.Sprintf("(i32.const %d)", last), "past": fmt.Sprintf("(i32.const %d)", last+1),
-			} {
-				fmt.Fprintf(&module, `(func (export "%s%d") (param i32) (local $i32 i32) (local $i64 i64) (local $f32 f32) (local $f64 f64) (local $v128 v128) %s)`,
-					name, i, fmt.Sprintf(access.text, address))
+		var memories, funcs, calls strings.Builder
+		for _, memory := range edgeMemories {
+			memories.WriteString(memory.declaration)
+			accesses := edgeAccesses(memory)
+			if len(accesses) < 110 {
+				h.Fatalf("found only %d kinds of access", len(accesses))
 			}
-			fmt.Fprintf(&calls, "OK(m_at%d(m, %d)); OK(m_last%[1]d(m, 0)); TRAPS(m_past%[1]d(m, 0)); TRAPS(m_at%[1]d(m, %[2]d + 1)); TRAPS(m_at%[1]d(m, -1));\n", i, last)
+			for i, access := range accesses {
+				id, last := fmt.Sprint(memory.index, "_", i), size-access.width
+				past := last + access.step
+				constant := func(address int) string { return fmt.Sprintf("(%s.const %d)", memory.address, address) }
+				for name, address := range map[string]string{"at": "(local.get 0)", "last": constant(last), "past": constant(past)} {
+					fmt.Fprintf(&funcs, `(func (export "%s%s") (param %s) (local $i32 i32) (local $i64 i64) (local $f32 f32) (local $f64 f64) (local $v128 v128) %s)`,
+						name, id, memory.address, fmt.Sprintf(access.text, address))
+				}
+				// An access at -width ends with the address space, and one at the highest aligned address wraps round it.
+				highest := -1 - 4%access.step
+				fmt.Fprintf(&calls, "OK(m_at%s(m, %d)); OK(m_last%[1]s(m, 0)); TRAPS(m_past%[1]s(m, 0));", id, last)
+				fmt.Fprintf(&calls, "TRAPS(m_at%s(m, %d)); TRAPS(m_at%[1]s(m, %[3]d)); TRAPS(m_at%[1]s(m, %[4]d));\n", id, past, -access.width, highest)
+			}
 		}
-		h.object("m", []byte(`(module (memory 3) (data "abc")`+module.String()+")"))
+		h.object("m", []byte(`(module (data "abc")`+memories.String()+funcs.String()+")"))
 		h.write("main.c", []byte(`#include "check.h"
 			#include "m.h"
 			#define TRAPS(call) EQUAL(call, INGOT_TRAP_MEMORY_BOUNDS)

@@ -105,6 +105,16 @@ func libraryMemory(m *abi.Library, index uint32) *abi.Memory {
 	return (*abi.Memory)(inLibrary(m, libraryInfo.FirstMemory+index*abi.SizeofMemory))
 }
 
+// libraryMemoryCreate stands in for MemoryCreate, which would bring messages that
+// nothing prints into nearly every object.
+func libraryMemoryCreate(m *abi.Memory, _ uintptr, minPages, maxPages uint64) {
+	shareFaults()
+	m.Max = memoryLimit(maxPages)
+	if !reserveMemory(m, 0, reservationSize) || MemoryGrow(m, minPages) < 0 {
+		libraryOutOfMemory()
+	}
+}
+
 // libraryMessage is PREFIX_trap_message. The code is a C int, whose register may
 // hold anything above it.
 func libraryMessage(code uintptr) uintptr {

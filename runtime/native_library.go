@@ -5,5 +5,5 @@ package runtime
 var _ = []any{
 	libraryNew, libraryMessage, libraryExitStatus, libraryTrap, libraryOutOfMemory, libraryProcExit,
 	libraryAuxiliaryValue, libraryNothing, libraryNotify, libraryRelease, libraryHandOver, libraryHandle,
-	libraryResolve, libraryTrapWithHeap, shareFaults, &supportedCPU,
+	libraryResolve, libraryTrapWithHeap, libraryMemoryCreate, &supportedCPU,
 }

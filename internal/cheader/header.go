@@ -22,15 +22,15 @@ var headerTemplate = template.Must(template.New("header").Funcs(template.FuncMap
 // view is what the template is given.
 type view struct {
 	*Interface
-	Mark           string
-	Codes          []image.Code
-	ExplicitBounds bool
+	Mark         string
+	Codes        []image.Code
+	MemoriesMove bool
 }
 
 // Header returns the text of the header, which is C99 and C++11.
-func (c *Interface) Header(explicitBounds bool) ([]byte, error) {
+func (c *Interface) Header(memoriesMove bool) ([]byte, error) {
 	var text bytes.Buffer
-	err := headerTemplate.Execute(&text, view{c, Mark, image.Codes, explicitBounds})
+	err := headerTemplate.Execute(&text, view{c, Mark, image.Codes, memoriesMove})
 	return text.Bytes(), err
 }
 

@@ -63,7 +63,7 @@ func Object(ctx context.Context, cfg Config, m *wasm.Module, settings ObjectSett
 		if file, err = o.encode(ctx); err != nil {
 			return err
 		}
-		header, err = o.api.Header(settings.ExplicitBounds)
+		header, err = o.api.Header(settings.ExplicitBounds || slices.ContainsFunc(m.Exports, o.unit.Moves))
 		return err
 	})
 	return file, header, err

@@ -18,6 +18,7 @@ var (
 	libraryAliases = []alias{
 		{"runtime.raise", "runtime.libraryTrap"},
 		{"runtime.outOfMemory", "runtime.libraryOutOfMemory"},
+		{"runtime.MemoryCreate", "runtime.libraryMemoryCreate"},
 		{"runtime.watchMemory", "runtime.shareFaults"},
 	}
 	heapAliases = []alias{

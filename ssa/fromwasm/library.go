@@ -36,6 +36,11 @@ type CConvention struct {
 // but must be called on the guest's stack.
 func (u *Unit) ExportSymbol(i int) string { return u.numbered("export", uint32(i)) }
 
+// Moves reports whether an export is a memory that may move when it grows.
+func (u *Unit) Moves(export wasm.Export) bool {
+	return export.Kind == wasm.KindMemory && u.protectionOf(export.Index) == movable
+}
+
 // HasAccessors reports whether an export is a global that C cannot be given the
 // address of, since its cell holds a Ref, or not every pointer is a value of its type.
 func (u *Unit) HasAccessors(export wasm.Export) bool {

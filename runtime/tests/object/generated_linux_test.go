@@ -10,19 +10,25 @@ import (
 
 	"github.com/ingot-wasm/ingot"
 	"github.com/ingot-wasm/ingot/spec-tests/generate"
+	"github.com/ingot-wasm/ingot/wasm"
 )
 
 var programs = flag.Int("programs", 20, "how many generated programs to compare")
 
 // An object's code differs from an executable's in every access and indirect
-// call. Package spectests compares the executables of such programs with wazero.
+// call. Package spectests compares the executables of such programs with other engines.
 func TestGeneratedProgramsBehaveAsExecutables(t *testing.T) {
-	h := nativeHost(t)
+	t.Parallel()
+	t.Run("2.0", func(t *testing.T) { nativeHost(t).compareWithExecutables(0) })
+	t.Run("extensions", func(t *testing.T) { nativeHost(t).compareWithExecutables(generate.Extensions) })
+}
+
+func (h *host) compareWithExecutables(features wasm.Features) {
 	var source, calls strings.Builder
 	var objects []string
 	for seed := range *programs {
-		module := []byte(generate.Program(uint64(seed), generate.Options{SIMD: true, Command: true}))
-		exe, err := ingot.Compile(t.Context(), module, h.options.Options)
+		module := []byte(generate.Program(uint64(seed), generate.Options{SIMD: true, Command: true, Features: features}))
+		exe, err := ingot.Compile(h.Context(), module, h.options.Options)
 		h.check(err)
 		h.write(fmt.Sprint("exe", seed), exe)
 		h.check(os.Chmod(filepath.Join(h.dir, fmt.Sprint("exe", seed)), 0o777))
@@ -50,7 +56,7 @@ func TestGeneratedProgramsBehaveAsExecutables(t *testing.T) {
 		for _, checks := range bothChecks {
 			got := h.execute("./a.out", fmt.Sprint(checks, seed))
 			if got.ExitCode() != want.ExitCode() || got.stdout != want.stdout || !strings.HasPrefix(want.stderr, got.stderr) {
-				t.Errorf("seed %d, %s: %v, %d bytes, %q; the executable: %v, %d bytes, %q",
+				h.Errorf("seed %d, %s: %v, %d bytes, %q; the executable: %v, %d bytes, %q",
 					seed, checks, got.ProcessState, len(got.stdout), got.stderr, want.ProcessState, len(want.stdout), want.stderr)
 			}
 		}

@@ -16,11 +16,11 @@ func libraryHeap(m *abi.Library) *abi.Heap { return (*abi.Heap)(inLibrary(m, lib
 
 func releaseHeap(m *abi.Library) { HeapRelease(libraryHeap(m)) }
 
-// libraryTrapWithHeap is libraryTrap, but lets go of an exception that nothing caught.
-func libraryTrapWithHeap(trap abi.Trap) {
+// libraryUncaught stands in for uncaught. Nothing can reach the exception any more.
+func libraryUncaught() {
 	m := libraryOf(callerFrame())
 	libraryHeap(m).Exception = 0
-	leaveGuest(m, trap)
+	leaveGuest(m, abi.TrapUncaughtException)
 }
 
 func isMarked(bits uint64) bool { return bits>>abi.HandleMarkShift == abi.HandleMark }

@@ -5,5 +5,5 @@ package runtime
 var _ = []any{
 	libraryNew, libraryMessage, libraryExitStatus, libraryTrap, libraryOutOfMemory, libraryProcExit,
 	libraryAuxiliaryValue, libraryNothing, libraryNotify, libraryRelease, libraryHandOver, libraryHandle,
-	libraryResolve, libraryTrapWithHeap, libraryMemoryCreate, &supportedCPU,
+	libraryResolve, libraryUncaught, libraryMemoryCreate, &supportedCPU,
 }

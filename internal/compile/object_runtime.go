@@ -16,16 +16,16 @@ type alias struct{ name, code string }
 // ignore trailing arguments.
 var (
 	libraryAliases = []alias{
+		{"runtime.trapped", "runtime.libraryTrap"},
 		{"runtime.raise", "runtime.libraryTrap"},
 		{"runtime.outOfMemory", "runtime.libraryOutOfMemory"},
 		{"runtime.MemoryCreate", "runtime.libraryMemoryCreate"},
 		{"runtime.watchMemory", "runtime.shareFaults"},
 	}
 	heapAliases = []alias{
-		{"runtime.trapped", "runtime.libraryTrapWithHeap"},
+		{"runtime.uncaught", "runtime.libraryUncaught"},
 	}
 	noHeapAliases = []alias{
-		{"runtime.trapped", "runtime.libraryTrap"},
 		{"runtime.releaseHeap", "runtime.libraryNothing"},
 	}
 	wasiAliases = []alias{

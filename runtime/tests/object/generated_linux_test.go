@@ -28,11 +28,13 @@ func (h *host) compareWithExecutables(features wasm.Features) {
 	var objects []string
 	for seed := range *programs {
 		module := []byte(generate.Program(uint64(seed), generate.Options{SIMD: true, Command: true, Features: features}))
+		h.options.GCStress = false
 		exe, err := ingot.Compile(h.Context(), module, h.options.Options)
 		h.check(err)
 		h.write(fmt.Sprint("exe", seed), exe)
 		h.check(os.Chmod(filepath.Join(h.dir, fmt.Sprint("exe", seed)), 0o777))
 		for _, h.options.BoundsChecks = range bothChecks {
+			h.options.GCStress = h.options.BoundsChecks == ingot.ExplicitChecks
 			prefix := fmt.Sprint(h.options.BoundsChecks, seed)
 			h.object(prefix, module)
 			objects = append(objects, prefix+".o")

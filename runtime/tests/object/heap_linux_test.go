@@ -13,7 +13,8 @@ func TestHandles(t *testing.T) {
 	onEachTarget(t, bothChecks[:1], func(h *host) {
 		h.objectFrom("heap", "heap.wat")
 		h.run("handles.c", "heap.o", "-DCHURN=10000")
-		h.run("heaps.c", "heap.o", "-pthread")
+		h.gcc("-shared", "-nostdlib", "-Wl,--no-undefined", "heap.o", "-o", "heap.so")
+		h.run("heaps.c", "./heap.so", "-pthread")
 	})
 }
 

@@ -118,17 +118,9 @@ func (s *System) read(number uintptr, needed rights, fd, vectors, count uint32, 
 	return counted(d.transfer(pollIn, number, addressOfVectors(buffers), uintptr(len(buffers)), uintptr(offset)), to)
 }
 
-func (s *System) write(number uintptr, needed rights, fd, vectors, count uint32, offset uint64, sizeOut uint32) Errno {
-	d, err := s.lookup(fd, needed)
-	if err != success {
-		return err
-	}
-	return s.writeTo(d, number, vectors, count, offset, sizeOut)
-}
-
-// writeTo goes on after a short write unless the guest asked not to block, since
+// write goes on after a short write unless the guest asked not to block, since
 // many guests never look at the count.
-func (s *System) writeTo(d *descriptor, number uintptr, vectors, count uint32, offset uint64, sizeOut uint32) Errno {
+func (s *System) write(d *descriptor, number uintptr, vectors, count uint32, offset uint64, sizeOut uint32) Errno {
 	to, limit := s.span(sizeOut, 4), uintptr(maxTransfer)
 	if d.nonblocking() && d.kind != kindDatagramSocket {
 		limit = pipeAtomic
@@ -164,12 +156,20 @@ func WasiFdPread(s *System, fd, vectors, count uint32, offset uint64, sizeOut ui
 
 // WasiFdWrite writes at the descriptor's position.
 func WasiFdWrite(s *System, fd, vectors, count, sizeOut uint32) Errno {
-	return s.write(sysWritev, rightWrite, fd, vectors, count, 0, sizeOut)
+	d, err := s.lookup(fd, rightWrite)
+	if err != success {
+		return err
+	}
+	return s.write(d, sysWritev, vectors, count, 0, sizeOut)
 }
 
 // WasiFdPwrite writes at an offset or, as on Linux, at the end of a file that appends.
 func WasiFdPwrite(s *System, fd, vectors, count uint32, offset uint64, sizeOut uint32) Errno {
-	return s.write(sysPwritev, rightWrite|rightSeek, fd, vectors, count, offset, sizeOut)
+	d, err := s.lookup(fd, rightWrite|rightSeek)
+	if err != success {
+		return err
+	}
+	return s.write(d, sysPwritev, vectors, count, offset, sizeOut)
 }
 
 // WasiFdSeek moves the descriptor's position.

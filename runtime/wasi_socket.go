@@ -88,7 +88,7 @@ func WasiSockSend(s *System, fd, vectors, count, flags, sizeOut uint32) Errno {
 	if flags != 0 {
 		return errnoInvalid
 	}
-	return s.writeTo(d, sysWritev, vectors, count, 0, sizeOut)
+	return s.write(d, sysWritev, vectors, count, 0, sizeOut)
 }
 
 // WasiSockShutdown stops a socket's receiving (1), sending (2) or both (3).

@@ -33,7 +33,7 @@ func (e *ImportError) Error() string {
 	}
 	limit := fmt.Sprintf("an executable provides only the functions of %q, \"wasi\" \"thread-spawn\" and shared memories", image.WASIModule)
 	if e.ForObject {
-		limit = "an object file can import only functions, without funcref in their types"
+		limit = "an object file can import only tags, shared memories and functions without funcref in their types"
 	}
 	fmt.Fprintf(&b, "%d unresolved import%s; %s:", len(e.Imports), plural, limit)
 	for _, imp := range e.Imports {

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -140,13 +141,30 @@ func (s *session) settle() (threads []int) {
 
 // These programs check themselves, and trap if anything is wrong.
 func TestThreadedPrograms(t *testing.T) {
-	for _, name := range []string{"counters", "queue", "store_buffering", "message_passing", "wait_results", "exact_counts", "growth", "instances"} {
+	for _, name := range []string{"counters", "queue", "message_passing", "wait_results", "exact_counts", "growth", "instances"} {
 		t.Run(name, func(t *testing.T) {
 			eachConfig(t, func(t *testing.T, cfg compile.Config) {
 				run(t, threadedCommand(t, cfg, threadFixture(t, name), image.Settings{})).finishes(t)
 			})
 		})
 	}
+}
+
+func TestThreadsAgreeOnTheOrderOfStores(t *testing.T) {
+	const alone = "i32.atomic.store"
+	eachConfig(t, func(t *testing.T, cfg compile.Config) {
+		stores := []string{alone + " atomic.fence", "i32.atomic.rmw.xchg drop"}
+		// qemu lets an ldar pass an earlier stlr, which no AArch64 processor may.
+		if cfg.Target == "linux/"+runtime.GOARCH {
+			stores = append(stores, alone)
+		}
+		for _, store := range stores {
+			t.Run(store, func(t *testing.T) {
+				program := strings.Replace(threadFixture(t, "store_buffering"), alone, store, 1)
+				run(t, threadedCommand(t, cfg, program, image.Settings{})).finishes(t)
+			})
+		}
+	})
 }
 
 func TestWaitersKeepTheirOrderThroughSignals(t *testing.T) {

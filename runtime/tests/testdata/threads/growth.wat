@@ -12,7 +12,6 @@
       (call $equal (i32.atomic.rmw.xchg (i32.shl (i32.add (local.get $old) (local.get $page)) (i32.const 16)) (i32.const 1)) (i32.const 0))
       (br_if $claim (local.get $page)))
     (drop (i32.atomic.rmw.add (i32.const 256) (local.get $pages)))
-    (drop (call $sched_yield))
     (br $next)))
 
 (func $main

@@ -2,6 +2,6 @@ package runtime
 
 // The compiler links these in place of others, which the Go toolchain cannot see.
 var _ = []any{
-	threadRaise, threadOutOfMemory, threadFinish, sharedCountTarget, sharedLookup, sharedPublish, sharedTransferNow,
+	threadTrap, threadFinish, sharedCountTarget, sharedLookup, sharedPublish, sharedTransferNow,
 	sharedFdClose, sharedFdRenumber, sharedFdFdstatSetFlags, sharedFdFdstatSetRights, sharedFdReaddir,
 }

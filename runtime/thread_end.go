@@ -88,26 +88,17 @@ func onThreadAlarm(signal int32, info *signalInfo, context *signalContext) {
 	onAlarm(signal, info, context)
 }
 
-// threadRaise stands in for raise. Nothing catches a trap, so nothing is unwound.
-func threadRaise(trap abi.Trap, at *registers) {
-	t := claimEnd()
-	noteTrap(trap, at, "")
-	t.report()
-}
-
-// threadOutOfMemory stands in for outOfMemory. In an instance that is still being
-// made, it is a failure to spawn.
-func threadOutOfMemory(detail string) {
-	t := currentThread()
-	if t.parent != nil {
+// threadTrap stands in for noteTrap, and does not return to have the stack unwound:
+// nothing catches a trap. Lack of memory for a new instance is a failure to spawn.
+func threadTrap(trap abi.Trap, at *registers, detail string) {
+	if t := currentThread(); t.parent != nil && trap == abi.TrapOutOfMemory {
 		t.exit()
 	}
-	claimEnd()
-	noteTrap(abi.TrapOutOfMemory, nil, detail)
-	t.report()
-}
-
-func (t *thread) report() {
+	t := claimEnd()
+	lastTrap.trap, lastTrap.detail = trap, detail
+	if at != nil {
+		lastTrap.at = *at
+	}
 	switchStack((addressOf(t.signalStack[:])+uintptr(len(t.signalStack)))&^15, funcAddress(stopOthersAndReport))
 }
 

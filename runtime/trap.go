@@ -30,6 +30,7 @@ func outOfMemory(detail string) {
 	unwind(abi.TrapOutOfMemory)
 }
 
+// noteTrap must precede every unwind, since a threaded command ends here.
 func noteTrap(trap abi.Trap, at *registers, detail string) {
 	lastTrap.trap, lastTrap.at.pc, lastTrap.detail = trap, 0, detail
 	if at != nil {

@@ -13,8 +13,7 @@ import (
 
 // threadAliases stand in for the functions of the runtime that assume one thread.
 var threadAliases = []alias{
-	{"runtime.raise", "runtime.threadRaise"},
-	{"runtime.outOfMemory", "runtime.threadOutOfMemory"},
+	{"runtime.noteTrap", "runtime.threadTrap"},
 	{"runtime.finish", "runtime.threadFinish"},
 	{"runtime.CountTarget", "runtime.sharedCountTarget"},
 	{"runtime.System.lookup", "runtime.sharedLookup"},

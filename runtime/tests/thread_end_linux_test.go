@@ -36,6 +36,7 @@ var endings = []struct {
 	{"fault", "(i32.store (i32.const -8) (i32.const 1))", abi.ExitTrap, "wasm trap: out of bounds memory access in end"},
 	{"overflow", "(call $end) (call $end)", abi.ExitTrap, `wasm trap: call stack exhausted (in end |\.\.\. th.*? more times )*(in end|\.\.\. th.*? more times)`},
 	{"exception", "(throw $tag)", abi.ExitTrap, "wasm trap: uncaught exception in end"},
+	{"rethrow", "try (throw $tag) catch_all (rethrow 0) end", abi.ExitTrap, "wasm trap: uncaught exception in end"},
 	{"exit", "(call $proc_exit (i32.const 42))", 42, ""},
 }
 

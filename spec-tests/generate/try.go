@@ -120,10 +120,7 @@ func (f *function) cleanUp(payload []wasm.ValType) string {
 }
 
 func (f *function) legacyTry(params, results []wasm.ValType) string {
-	args, targets := f.values(params), slices.Clone(f.tries)
-	if len(f.labels) > 0 {
-		targets = append(targets, pick(f, f.labels...).name)
-	}
+	args, targets := f.values(params), f.delegateTargets()
 	name, code := f.within(results, func() string {
 		name := f.labels[len(f.labels)-1].name
 		f.tries = append(f.tries, name)
@@ -144,6 +141,19 @@ func (f *function) legacyTry(params, results []wasm.ValType) string {
 		return code
 	})
 	return args + form("try", name, typeList("param", params), typeList("result", results), code)
+}
+
+// delegateTargets lists labels to delegate to. From one that is not a legacy try's
+// body, V8 passes by any try_table, so a program with both forms has no others.
+func (f *function) delegateTargets() []string {
+	targets := slices.Clone(f.tries)
+	if f.has(wasm.Exceptions) {
+		return slices.DeleteFunc(targets, func(name string) bool { return slices.Contains(f.catching, name) })
+	}
+	if len(f.labels) > 0 {
+		targets = append(targets, pick(f, f.labels...).name)
+	}
+	return targets
 }
 
 // retry writes a loop whose back edge is an exception, and whose parameters are its payload.

@@ -6,12 +6,14 @@ import (
 	"testing"
 
 	"github.com/ingot-wasm/ingot/internal/testenv"
+	"github.com/ingot-wasm/ingot/spec-tests/node/nodetest"
 )
 
 var diffModules = map[string]string{
 	"lib.wat":  `(func (export "div") (param i32 i32) (result i32) (i32.div_s (local.get 0) (local.get 1)))`,
 	"app.wat":  `(func (export "_start") unreachable)`,
 	"none.wat": `(memory 1)`,
+	"gc.wat":   `(func (export "small") (param i32) (result anyref) (ref.i31 (local.get 0)))`,
 	"deep.wat": `(func $f (export "f") (call $f) (call $f))`,
 	// It prints its standard output's inode number, which no two files share.
 	"inode.wat": `(import "wasi_snapshot_preview1" "fd_filestat_get" (func $stat (param i32 i32) (result i32)))
@@ -22,12 +24,14 @@ var diffModules = map[string]string{
 			(drop (call $write (i32.const 1) (i32.const 0) (i32.const 1) (i32.const 8))))`,
 }
 
+type diffCase struct {
+	args   string
+	status int
+	says   string
+}
+
 func TestDiffCommandLines(t *testing.T) {
-	for _, test := range []struct {
-		args   string
-		status int
-		says   string
-	}{
+	checkDiffCases(t, []diffCase{
 		{"diff lib.wat", 0, "no difference in 6 calls"},
 		{"diff lib.wat --rounds 3 --general", 0, "no difference in 3 calls"},
 		{"diff lib.wat -O1 --invoke div -7 0", 0, "no difference in 1 calls (1 trapped)"},
@@ -48,7 +52,27 @@ func TestDiffCommandLines(t *testing.T) {
 		{"diff --dir absent app.wat", exitInconclusive, `"absent"`},
 		{"diff none.wat", exitInconclusive, "exports no functions"},
 		{"diff deep.wat", exitInconclusive, "ran out of stack"},
-	} {
+		{"diff --generate 3 --features tail-calls,threads", 0, "3 programs"},
+		{"diff --generate 3 --features gc,threads", exitUsage, "wazero cannot run garbage collection (GC); --oracle node can"},
+		{"diff --generate 3 --features 4.0", exitUsage, `unknown feature "4.0"`},
+		{"diff --features 3.0 lib.wat", exitUsage, "what --generate writes"},
+		{"diff gc.wat", exitInconclusive, "uses garbage collection (GC), which wazero cannot run; --oracle node can"},
+	})
+}
+
+func TestDiffWithNode(t *testing.T) {
+	nodetest.Pool(t)
+	checkDiffCases(t, []diffCase{
+		{"diff --oracle node gc.wat", 0, "no difference in 6 calls"},
+		{"diff --oracle node app.wat", 0, "no difference in output"},
+		{"diff --oracle node --generate 3 --features 3.0", 0, "3 programs"},
+		{"diff --oracle node --gc-stress inode.wat", exitFailure, "reproduce with:\n  ingot diff --oracle=node --gc-stress inode.wat"},
+		{"diff --oracle node --dir . app.wat", exitInconclusive, "none can be granted"},
+	})
+}
+
+func checkDiffCases(t *testing.T, tests []diffCase) {
+	for _, test := range tests {
 		status, stdout, stderr := runWithFiles(t, diffModules, strings.Fields(test.args)...)
 		if status != test.status || !strings.Contains(stdout+stderr, test.says) {
 			t.Errorf("%s: got status %d and %q, want %d and %q", test.args, status, stdout+stderr, test.status, test.says)

@@ -97,8 +97,7 @@ func TestCommandDifferences(t *testing.T) {
 	}
 }
 
-func TestCommandsGetTheSameWorld(t *testing.T) {
-	const body = `
+const printsItsWorld = `
     (drop (call $clock (i32.const 0) (i64.const 0) (i32.const 200)))
     (drop (call $clock (i32.const 1) (i64.const 0) (i32.const 208)))
     (drop (call $random (i32.const 216) (i32.const 13)))
@@ -107,10 +106,12 @@ func TestCommandsGetTheSameWorld(t *testing.T) {
     (drop (call $environ (i32.const 288) (i32.const 304)))
     (if (i32.ne (i32.load (i32.const 248)) (i32.const 5)) (then (loop (br 0))))
     (call $write (i32.const 1) (i32.const 200) (i32.const 128))`
+
+func TestCommandsGetTheSameWorld(t *testing.T) {
 	opts := testOptions
 	opts.Timeout = DefaultTimeout
 	for _, opts.OracleCompiler = range []bool{false, true} {
-		d, err := runCommands(t, opts, body, body)
+		d, err := runCommands(t, opts, printsItsWorld, printsItsWorld)
 		checkSubject(t, d, err, "")
 	}
 }

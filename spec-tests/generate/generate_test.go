@@ -35,16 +35,41 @@ func TestProgramsAreValidAndUseEveryNumericInstruction(t *testing.T) {
 }
 
 func TestSIMDCanBeLeftOut(t *testing.T) {
-	for op := range opcodesIn(t, 200, Options{Command: true}) {
+	for op := range opcodesIn(t, 200, Options{Command: true, Features: Extensions}) {
 		if op.Info().Prefix == wasm.PrefixVector {
 			t.Errorf("a program uses %v", op)
 		}
 	}
 }
 
+func TestProgramsUseAnExtensionAndOnlyThoseOffered(t *testing.T) {
+	const base = wasm.ExtendedConst | wasm.Annotations
+	offers := []wasm.Features{Extensions}
+	for feature := wasm.Features(1); feature <= Extensions; feature <<= 1 {
+		if Extensions.Has(feature) {
+			offers = append(offers, feature)
+		}
+	}
+	for _, offered := range offers {
+		allowed := offered | base
+		if offered == wasm.GC {
+			allowed |= wasm.FunctionReferences
+		}
+		for seed := range uint64(80) {
+			source := []byte(Program(seed, Options{SIMD: true, Command: seed%4 == 0, Features: offered}))
+			if _, err := text.Load("generated.wat", source, allowed); err != nil {
+				t.Fatalf("%v, seed %d: %v", offered, seed, err)
+			}
+			if _, err := text.Load("generated.wat", source, base); err == nil {
+				t.Errorf("%v, seed %d: the program needs no extension", offered, seed)
+			}
+		}
+	}
+}
+
 func TestSeedDecidesProgram(t *testing.T) {
-	opts := Options{SIMD: true}
-	for seed := range uint64(50) {
+	for seed := range uint64(100) {
+		opts := Options{SIMD: true, Features: Extensions * wasm.Features(seed%2)}
 		first := Program(seed, opts)
 		if Program(seed, opts) != first {
 			t.Errorf("seed %d gave two programs", seed)

@@ -35,6 +35,27 @@ func TestReducesGeneratedPrograms(t *testing.T) {
 	}
 }
 
+func TestReducesProgramsWithExtensions(t *testing.T) {
+	for _, instruction := range []string{"br_on_cast_fail", "catch_ref", "(rethrow", "return_call_ref", "array.init_elem"} {
+		faulty, seed := validWith(instruction), uint64(0)
+		program := func() string { return generate.Program(seed, generate.Options{Features: generate.Extensions}) }
+		for len(program()) > 25_000 || !faulty(program()) {
+			seed++
+		}
+		if small := Program(t.Context(), program(), faulty); !faulty(small) || len(small) > 1500 {
+			t.Errorf("seed %d became this, want a short module with %s:\n%s", seed, instruction, small)
+		}
+	}
+}
+
+func TestKeepsRelaxedOperands(t *testing.T) {
+	const tamed = `(i8x16.relaxed_swizzle (local.get 0) (v128.and (local.get 0) (v128.const i64x2 7 7)))`
+	small := Program(t.Context(), `(module (func (param v128) (drop `+tamed+`)))`, validWith("relaxed_swizzle"))
+	if !strings.Contains(parse(small).String(), tamed) {
+		t.Errorf("an operand was changed:\n%s", small)
+	}
+}
+
 func TestKeepsNaNGuards(t *testing.T) {
 	const guarded = `(select (local.tee $nan_f32 (f32.sqrt (f32.const 1))) (f32.const nan) (f32.eq (local.get $nan_f32) (local.get $nan_f32)))`
 	source := `(module (memory 1) (func (local $nan_f32 f32) (f32.store (i32.const 0) ` + guarded + `)))`

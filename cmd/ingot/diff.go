@@ -33,8 +33,8 @@ Any other module is a library. Each exported function is called on seeded
 arguments, or one on the ARGs after --invoke NAME. Results, traps, memory and
 globals are compared after every call.
 
-wazero runs WebAssembly 2.0, tail calls, try_table, typed function references
-and atomics. --oracle node runs everything, with the node on PATH.
+wazero runs WebAssembly 2.0, tail calls, atomics, and some uses of try_table and
+typed function references. --oracle node runs everything, with the node on PATH.
 
 The exit status is 0 if the sides agree, 1 if they differ, and 3 if they could
 not be compared.`,

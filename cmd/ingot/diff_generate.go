@@ -78,7 +78,7 @@ func (d *diffFlags) generatedFeatures() (features wasm.Features, err error) {
 		features |= feature
 	}
 	if beyond := features &^ compare.WazeroFeatures; beyond != 0 && d.oracle != "node" {
-		return 0, usagef("wazero cannot run %v; --oracle node can", beyond)
+		return 0, usagef("wazero cannot run generated programs with %v; --oracle node can", beyond)
 	}
 	if features == wasm.RelaxedSIMD && !d.simd {
 		return 0, usagef("--simd=false leaves nothing of --features %s", d.features)

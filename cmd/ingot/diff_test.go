@@ -53,7 +53,7 @@ func TestDiffCommandLines(t *testing.T) {
 		{"diff none.wat", exitInconclusive, "exports no functions"},
 		{"diff deep.wat", exitInconclusive, "ran out of stack"},
 		{"diff --generate 3 --features tail-calls,threads", 0, "3 programs"},
-		{"diff --generate 3 --features gc,threads", exitUsage, "wazero cannot run garbage collection (GC); --oracle node can"},
+		{"diff --generate 3 --features gc,threads", exitUsage, "wazero cannot run generated programs with garbage collection (GC); --oracle node can"},
 		{"diff --generate 3 --features 4.0", exitUsage, `unknown feature "4.0"`},
 		{"diff --features 3.0 lib.wat", exitUsage, "what --generate writes"},
 		{"diff gc.wat", exitInconclusive, "uses garbage collection (GC), which wazero cannot run; --oracle node can"},

@@ -18,7 +18,6 @@ var nodeTraps = map[string]oracleTrap{
 	"memory access out of bounds":                   {abi.TrapMemoryBounds},
 	"data segment out of bounds":                    {abi.TrapMemoryBounds},
 	"table index is out of bounds":                  {abi.TrapTableBounds, abi.TrapUndefinedElement},
-	"element segment out of bounds":                 {abi.TrapTableBounds},
 	"null function":                                 {abi.TrapUninitializedElement},
 	"function signature mismatch":                   {abi.TrapCallType, abi.TrapUninitializedElement},
 	"divide by zero":                                {abi.TrapDivideByZero},
@@ -33,7 +32,8 @@ var nodeTraps = map[string]oracleTrap{
 	"operation does not support unaligned accesses": {abi.TrapUnalignedAtomic},
 	"Atomics.wait cannot be called in this context": {abi.TrapUnsharedMemory},
 	"uncaught exception":                            {abi.TrapUncaughtException},
-	// V8 checks a new array's length before the segment that it is to be read from.
+	// Where both an array and its segment are at fault, V8 checks them in the other order.
+	"element segment out of bounds":    {abi.TrapTableBounds, abi.TrapArrayBounds},
 	"requested new array is too large": {abi.TrapOutOfMemory, abi.TrapMemoryBounds, abi.TrapTableBounds},
 }
 

@@ -69,7 +69,7 @@ func TestWazeroNamesWhatItLacks(t *testing.T) {
 	for code, feature := range map[string]string{
 		"(type (struct))": "garbage collection", "(memory 1) (memory 1)": "multiple memories", "(memory i64 1)": "64-bit",
 		"(func (try (do)))": "legacy exception", "(func unreachable i64.add128 return)": "wide arithmetic",
-		"(func unreachable f32x4.relaxed_min return)": "relaxed SIMD",
+		"(func unreachable f32x4.relaxed_min return)": "relaxed SIMD", "(elem exnref)": "only part of exception handling",
 	} {
 		_, err := runPlanted(t, testOptions, code+`(func (export "f"))`, "", "")
 		if _, ok := errors.AsType[*Inconclusive](err); !ok || !strings.Contains(err.Error(), feature) || !strings.Contains(err.Error(), "--oracle node") {

@@ -14,8 +14,12 @@ import (
 	"github.com/ingot-wasm/ingot/wasm"
 )
 
-// WazeroFeatures are the extensions that wazero can run.
-const WazeroFeatures = wasm.ExtendedConst | wasm.Annotations | wasm.TailCalls | wasm.Exceptions | wasm.FunctionReferences | wasm.Threads
+const (
+	// WazeroFeatures are the extensions that wazero has in full.
+	WazeroFeatures = wasm.ExtendedConst | wasm.Annotations | wasm.TailCalls | wasm.Threads
+	// wazeroPartly are those of which it refuses some uses, such as a typed reference as a block's result.
+	wazeroPartly = wasm.Exceptions | wasm.FunctionReferences
+)
 
 // newWazero starts wazero. Only an interruptible one heeds a context, at some
 // cost in speed.
@@ -38,14 +42,19 @@ func wazeroCompile(ctx context.Context, engine wazero.Runtime, binary []byte) (c
 		if err == nil {
 			return
 		}
-		if err = wazeroFailure(err); beyondWazero(binary) != 0 {
-			err = inconclusive("the module uses %v, which wazero cannot run; --oracle node can", beyondWazero(binary))
+		switch needed := beyondWazero(binary); {
+		case needed&^wazeroPartly != 0:
+			err = inconclusive("the module uses %v, which wazero cannot run; --oracle node can", needed&^wazeroPartly)
+		case needed != 0:
+			err = fmt.Errorf("%w; it has only part of %v, and --oracle node has all", wazeroFailure(err), needed)
+		default:
+			err = wazeroFailure(err)
 		}
 	}()
 	return engine.CompileModule(ctx, binary)
 }
 
-// beyondWazero returns the extensions that a valid module needs and wazero lacks.
+// beyondWazero returns the extensions that a valid module needs and wazero does not have in full.
 func beyondWazero(binary []byte) (needed wasm.Features) {
 	for feature := wasm.Features(1); feature <= wasm.Supported; feature <<= 1 {
 		if (wasm.Supported &^ WazeroFeatures).Has(feature) {

@@ -1,10 +1,6 @@
 package generate
 
-import (
-	"strconv"
-
-	"github.com/ingot-wasm/ingot/wasm"
-)
+import "github.com/ingot-wasm/ingot/wasm"
 
 // farAddress is small once it is cut to fewer bits, or once a little is added.
 func (g *generator) farAddress() uint64 {
@@ -73,53 +69,4 @@ func (f *function) newAddress64() string {
 		return extend(wasm.I64, "u", f.newAddress())
 	}
 	return masked(pick(f, 7, 15, 28, hotBytes-1))
-}
-
-// edgeWalk writes accesses through one pointer that reach the last byte of a
-// memory, and where risks are taken a byte more. One access's check covers
-// another only if it always comes first, reaches as far, and is of that memory.
-func (f *function) edgeWalk() string {
-	const room = 32
-	m := f.memory()
-	p, t := f.newLocal("a", m.address), m.address
-	end := typed(t, "shl", form("memory.size"+m.immediate), m.number(16))
-	code := set(p, typed(t, "sub", pick(f, end, end, f.opaque(t, m.number(wasm.PageSize)), m.number(wasm.PageSize)), m.number(room)))
-	daring := f.risk > 0 && f.chance(35)
-	access := func(beyond int) string {
-		typ, in := f.anyType(), m
-		if daring && f.chance(20) {
-			in, _ = pickWhere(f, f.memories, func(other *memory) bool { return other.address == t })
-		}
-		op := pick(f, pick(f, f.ops().loads[typ], f.ops().stores[typ])...)
-		offset := room - int(op.Width) + beyond
-		if beyond == 0 && f.chance(50) {
-			offset = f.IntN(offset + 1)
-		}
-		head := op.Name + in.immediate + " offset=" + strconv.Itoa(offset) + f.laneImmediates(op)
-		if len(op.Type.Results) == 0 {
-			return form(head, get(p), f.canonical(typ, f.leaf(typ)))
-		}
-		return f.observe(typ, form(head, get(p), f.leaves(op.Type.Params[1:])))
-	}
-	rarely := func(code string) string {
-		return form("if", form("i32.eqz", form("i32.and", f.leaf(wasm.I32), i32(3))), form("then", code))
-	}
-	for range f.between(2, 5) {
-		switch n := f.IntN(8); {
-		case n == 0:
-			code += rarely(access(0))
-		case n == 1:
-			code += form("drop", f.memoryQuery())
-		case n <= 3 && daring:
-			code += f.flush() + rarely(access(1))
-		case n == 4 && daring:
-			code += set(p, typed(t, "add", get(p), f.sometimes(t, pick[int64](f, 1, 8, room, int64(int32(f.farAddress())))))) + access(0)
-		case n == 5 && daring && t == wasm.I64: // the sum with the offset wraps, or the upper half matters
-			code += set(p, form("i64.xor", get(p), f.sometimes(t, pick[int64](f, 1<<32, -1<<63, -wasm.PageSize, -2*wasm.PageSize)))) + access(pick(f, 0, 1, room))
-		default:
-			code += access(0)
-		}
-	}
-	f.size -= 2
-	return code
 }

@@ -177,6 +177,6 @@ func (f *function) churn() string {
 	}
 	f.churned = true
 	counter, head := f.newLocal("i", wasm.I32), f.newName("loop")
-	garbage := form("global.set $garbage", form("array.new_default $filler", form("i32.add", get(counter), i32(500))))
+	garbage := form("global.set $garbage", form("array.new_default $filler", form("i32.add", get(counter), i32(pick(f, 500, 500, 3500)))))
 	return set(counter, i32(48)) + form("loop", head, garbage, form("br_if", head, tee(counter, form("i32.sub", get(counter), i32(1)))))
 }

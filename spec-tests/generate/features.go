@@ -8,6 +8,7 @@ const Extensions = wasm.TailCalls | anyExceptions | wasm.FunctionReferences | wa
 
 const (
 	anyExceptions = wasm.Exceptions | wasm.LegacyExceptions
+	anyMemories   = wasm.Memory64 | wasm.MultiMemory
 	// anyReferences are the features that give variables a reference type.
 	anyReferences = wasm.Exceptions | wasm.FunctionReferences | wasm.GC
 )

@@ -51,10 +51,8 @@ func TestProgramsUseAnExtensionAndOnlyThoseOffered(t *testing.T) {
 		}
 	}
 	for _, offered := range offers {
-		allowed := offered | base
-		if offered == wasm.GC {
-			allowed |= wasm.FunctionReferences
-		}
+		buildsOn := map[wasm.Features]wasm.Features{wasm.GC: wasm.FunctionReferences, wasm.LegacyExceptions: wasm.Exceptions}
+		allowed := offered | base | buildsOn[offered]
 		for seed := range uint64(80) {
 			source := []byte(Program(seed, Options{SIMD: true, Command: seed%4 == 0, Features: offered}))
 			if _, err := text.Load("generated.wat", source, allowed); err != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ingot-wasm/ingot/wasm"
 )
@@ -52,6 +53,11 @@ func (g *generator) addressType() wasm.ValType {
 	return wasm.I32
 }
 
+// owes64Bits says that the program is to have 64-bit addresses, and no memory has them.
+func (g *generator) owes64Bits() bool {
+	return g.has(wasm.Memory64) && !slices.ContainsFunc(g.memories, func(m *memory) bool { return m.address == wasm.I64 })
+}
+
 func addressPrefix(t wasm.ValType) string {
 	if t == wasm.I64 {
 		return "i64 "
@@ -69,7 +75,7 @@ func (g *generator) declareMemories(opts Options) {
 		switch {
 		case i == 0 && opts.Command: // for WASI
 			m.address = wasm.I32
-		case i == count-1 && g.has(wasm.Memory64) && !slices.ContainsFunc(g.memories, func(m *memory) bool { return m.address == wasm.I64 }):
+		case i == count-1 && g.owes64Bits():
 			m.address = wasm.I64
 		}
 		header, pages, use := `(export "memory")`, 1, ""
@@ -91,5 +97,8 @@ func (g *generator) declareMemories(opts Options) {
 		g.printf(`(data %s%s "%s")`, use, m.number(0), g.dataString(hotBytes))
 		g.printf(`(data %s%s "%s")`, use, m.number(pages*wasm.PageSize-16), g.dataString(16))
 		g.memories = append(g.memories, m)
+		if i == 0 && count > 1 && g.chance(25) { // so many that the rest get no address space of their own
+			g.printf("%s", strings.Repeat("(memory "+addressPrefix(g.addressType())+"0 0)", 7))
+		}
 	}
 }

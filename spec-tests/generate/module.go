@@ -160,7 +160,9 @@ func (g *generator) declareTable() {
 		callee := pick(g, g.funcs...)
 		g.table, elements = append(g.table, callee), append(elements, form("ref.func", callee.name))
 	}
-	g.tableAddress = g.addressType()
+	if g.tableAddress = g.addressType(); g.owes64Bits() {
+		g.tableAddress = wasm.I64
+	}
 	g.printf("(table $table %s %s%d %d funcref)", pick(g, "", "", `(export "table")`), addressPrefix(g.tableAddress), tableSize, pick(g, tableSize, 2*tableSize))
 	g.printf("(elem %s%s funcref %s)", g.tableUse(), integer(g.tableAddress, 0), strings.Join(elements, " "))
 	g.printf("(elem $elements func %s)", namesOf(g.funcs))

@@ -26,7 +26,17 @@ func (f *function) atomicValue(t wasm.ValType) string {
 	f.scoped++
 	m := f.memory()
 	p := f.newLocal("a", m.address)
-	return form("block", result(t), set(p, f.alignedAddress(m, int(op.Width))), f.atomic(op, m, get(p), pick(f, 0, 0, 8, 16)))
+	address, offset := f.alignedAddress(m, int(op.Width)), pick(f, 0, 0, 8, 16)
+	switch skew := f.between(1, 7); {
+	case f.chance(20): // only their sum is aligned
+		address, offset = typed(m.address, "add", address, m.number(skew)), offset+8-skew
+	case f.chance(15):
+		address = f.beforeEnd(m, offset+8)
+		if f.daring() {
+			offset += 8
+		}
+	}
+	return form("block", result(t), set(p, address), f.atomic(op, m, get(p), offset))
 }
 
 // atomicStatement sets atomic accesses among plain ones of the same place, whose

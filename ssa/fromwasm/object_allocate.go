@@ -11,13 +11,13 @@ import (
 
 // allocate returns a new object of a constant size that has only its header.
 func (t *Translator) allocate(header, size int64) ssa.Value {
+	// Constant expressions are many, and each runs once.
+	if size > abi.LargeObject || t.instantiating {
+		return t.startObject(t.callAllocator(t.i64(size)), header)
+	}
 	slow, done := t.f.NewBlock(), t.f.NewBlock()
 	at := t.f.NewPhi(done, ssa.I32)
-	if size <= abi.LargeObject {
-		t.leaveWith(done, t.bump(t.i32(size), slow))
-	} else {
-		t.b.Jump(slow)
-	}
+	t.leaveWith(done, t.bump(t.i32(size), slow))
 	t.allocateSlowly(slow, done, t.i64(size))
 	return t.startObject(at, header)
 }
@@ -56,10 +56,14 @@ func (t *Translator) bump(size ssa.Value, slow ssa.Block) ssa.Value {
 
 func (t *Translator) allocateSlowly(slow, done ssa.Block, size ssa.Value) {
 	t.b.Continue(slow)
+	t.leaveWith(done, t.callAllocator(size))
+	t.b.Continue(done)
+}
+
+func (t *Translator) callAllocator(size ssa.Value) ssa.Value {
 	at := t.b.Call(t.f.Addr("runtime.Allocate"), ssa.HeapAll, ssa.I32.List(), t.heapAddress(), size)[0]
 	t.b.MarkSafepoint()
-	t.leaveWith(done, at)
-	t.b.Continue(done)
+	return at
 }
 
 func (t *Translator) startObject(at ssa.Value, header int64) ssa.Value {

@@ -89,3 +89,26 @@
 (assert_return (invoke "born-old" (i32.const 8190)) (i32.const 33542145))
 (assert_return (invoke "born-old" (i32.const 8191)) (i32.const 33550336))
 (assert_return (invoke "born-old" (i32.const 20001)) (i32.const 200030001))
+
+;; Only another instance can have an array that is older than a segment's objects.
+(module
+  (type $cells (array (mut anyref)))
+  (type $filler (array (mut i32)))
+  (global (export "old") (ref $cells) (array.new_default $cells (i32.const 2)))
+  (func $churn (export "churn") (local $n i32)
+    (loop $more
+      (drop (array.new $filler (i32.const -2) (i32.const 8000)))
+      (br_if $more (i32.lt_u (local.tee $n (i32.add (local.get $n) (i32.const 1))) (i32.const 300)))))
+  (start $churn))
+(register "elder")
+(module
+  (type $cells (array (mut anyref)))
+  (type $cell (struct (field i32)))
+  (import "elder" "old" (global $old (ref $cells)))
+  (import "elder" "churn" (func $churn))
+  (elem $young anyref (item (struct.new $cell (i32.const 12))))
+  (func (export "init") (result i32)
+    (array.init_elem $cells $young (global.get $old) (i32.const 1) (i32.const 0) (i32.const 1))
+    (call $churn)
+    (struct.get $cell 0 (ref.cast (ref $cell) (array.get $cells (global.get $old) (i32.const 1))))))
+(assert_return (invoke "init") (i32.const 12))

@@ -1,5 +1,4 @@
-;; The stack runs out at every depth of an allocation, the collector's own frames
-;; included, and the heap is sound afterwards.
+;; The stack runs out in the slow path of an allocation, and the heap is sound afterwards.
 (module
   (type $node (struct (field (mut (ref null $node))) (field i32)))
   (type $filler (array (mut i32)))

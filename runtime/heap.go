@@ -148,7 +148,7 @@ func collect(h *abi.Heap, frame, need uintptr) {
 
 func isMajorOverdue(h *abi.Heap) bool {
 	used := h.OldTop - abi.OldStart
-	return h.Allocated/idleFactor > used && (used > growthSlack || settings.GCStress)
+	return h.Allocated/idleFactor > used+h.RootBytes && (used > growthSlack || settings.GCStress)
 }
 
 func openNursery(h *abi.Heap, size uintptr) {
@@ -161,9 +161,10 @@ func openNursery(h *abi.Heap, size uintptr) {
 }
 
 // setThreshold plans the next major collection, for when need more bytes are live.
+// Many roots put it off, as many objects do, since they too make it slow.
 func setThreshold(h *abi.Heap, need uintptr) {
 	live := h.OldTop - abi.OldStart + need
-	h.Threshold = abi.OldStart + min(growthFactor*live+growthSlack, h.Limit-2*h.Nursery)
+	h.Threshold = abi.OldStart + min(growthFactor*live+h.RootBytes+growthSlack, h.Limit-2*h.Nursery)
 }
 
 func useHugePages(h *abi.Heap) {

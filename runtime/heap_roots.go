@@ -15,7 +15,7 @@ const (
 	relocating
 )
 
-const globalCellSize = 16
+const globalCellSize, leastFrameSize = 16, 16
 
 // rootedInstance is an entry of a heap's Instances.
 type rootedInstance struct {
@@ -53,6 +53,7 @@ func releaseList(list *abi.List, size uintptr) {
 
 // visitRoots visits every reference outside the heap. A frame of 0 has no callers.
 func visitRoots(h *abi.Heap, frame uintptr, now phase) {
+	h.RootBytes = h.Handles.Count * unsafe.Sizeof(handleEntry{})
 	visit(h, &h.Exception, now)
 	visitEvery(h, h.Handles.Base, h.Handles.Count, unsafe.Sizeof(handleEntry{}), now)
 	instances := unsafe.Slice((*rootedInstance)(pointer(h.Instances.Base)), h.Instances.Count)
@@ -66,6 +67,7 @@ func visitRoots(h *abi.Heap, frame uintptr, now phase) {
 	}
 	var w frameWalker
 	for w.start(&h.Frames, frame); w.next(); {
+		h.RootBytes += leastFrameSize
 		for i := range w.rootCount() {
 			visit(h, w.root(i), now)
 		}
@@ -77,17 +79,22 @@ func visitInstance(h *abi.Heap, instance uintptr, roots *abi.Roots, now phase) {
 		return
 	}
 	holder := instance + uintptr(roots.Offset)
+	first, n, stride := holder, uintptr(roots.Count), uintptr(referenceSize)
 	switch roots.Kind {
 	case abi.RootsInCells:
-		visitEvery(h, holder, uintptr(roots.Count), globalCellSize, now)
+		stride = globalCellSize
 	case abi.RootsInTable:
 		table := (*abi.Table)(pointer(holder))
-		visitEvery(h, table.Base, uintptr(table.Size), referenceSize, now)
+		first, n = table.Base, uintptr(table.Size)
 	case abi.RootsInSegment:
-		if segment := (*abi.Segment)(pointer(holder)); segment.Base != 0 {
-			visitEvery(h, segment.Base+uintptr(roots.First)*referenceSize, uintptr(roots.Count), referenceSize, now)
+		segment := (*abi.Segment)(pointer(holder))
+		if segment.Base == 0 {
+			return
 		}
+		first = segment.Base + uintptr(roots.First)*referenceSize
 	}
+	h.RootBytes += n * stride
+	visitEvery(h, first, n, stride, now)
 }
 
 // visitEvery visits n slots that are stride bytes apart.

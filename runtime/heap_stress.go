@@ -11,8 +11,8 @@ const (
 	poison = 0xde
 
 	// stressCredit is what an allocation counts for. Every second one is then
-	// followed by a major collection while there is under 1 KiB of old objects, and
-	// one in n at n KiB, so that these add a bounded time to each.
+	// followed by a major collection while there is under 1 KiB of old objects and
+	// roots, and one in 2n at n KiB, so that these add a bounded time to each.
 	stressCredit = 32 << 10
 )
 

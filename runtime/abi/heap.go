@@ -22,6 +22,7 @@ type Heap struct {
 	Resident  uintptr // and above both this and OldTop, it takes no memory
 	Settled   uintptr // during a major collection: the objects below this stay where they are
 	Allocated uintptr // bytes of nursery handed out since the last major collection
+	RootBytes uintptr // roughly, of the roots that the last collection visited
 	// In stress mode: the one object of the nursery.
 	Stressed, StressedSize uintptr
 	// The collector's tables, which follow the old space in its mapping.
@@ -117,7 +118,7 @@ const (
 	HeapShapes    = 8
 	HeapTop       = 16
 	HeapException = 20
-	HeapFrames    = 216
+	HeapFrames    = 224
 	SizeofHeap    = HeapFrames + 2048 + SizeofTrail
 
 	SizeofShape = 8

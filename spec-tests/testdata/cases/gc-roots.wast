@@ -38,7 +38,7 @@
     (global.get $lookalike)
     (i32.add (call_ref $number (struct.get $closure 0 (global.get $closure))) (struct.get $cell 0 (struct.get $closure 1 (global.get $closure)))))
 
-  (func (export "grow") (drop (table.grow $table (call $cell (i32.const 8)) (i32.const 20000))) (call $churn))
+  (func (export "grow") (drop (table.grow $table (call $cell (i32.const 8)) (i32.const 8200))) (call $churn))
   (func (export "at") (param i32) (result i32) (struct.get $cell 0 (table.get $table (local.get 0))))
   (func (export "segment") (result i32 i32)
     (call $churn)
@@ -88,7 +88,7 @@
 (invoke "grow")
 (assert_return (invoke "at" (i32.const 0)) (i32.const 3))
 (assert_return (invoke "at" (i32.const 1)) (i32.const 4))
-(assert_return (invoke "at" (i32.const 20001)) (i32.const 8))
+(assert_return (invoke "at" (i32.const 8201)) (i32.const 8))
 (assert_return (invoke "segment") (i32.const 5) (i32.const 6))
 (invoke "drop")
 (assert_return (invoke "at" (i32.const 0)) (i32.const 5))

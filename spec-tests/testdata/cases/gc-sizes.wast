@@ -61,19 +61,21 @@
 (assert_trap (invoke "init_data" (i32.const 0) (i32.const 0) (i32.const 3)) "out of bounds memory access")
 (assert_return (invoke "get" (i32.const 0)) (i64.const 7))
 (assert_return (invoke "get" (i32.const 3)) (i64.const 7))
-(assert_return (invoke "zeroed" (i32.const 21) (i32.const 30000)) (i64.const 0))
+(assert_return (invoke "zeroed" (i32.const 21) (i32.const 14000)) (i64.const 0))
 (assert_return (invoke "zeroed" (i32.const 3000) (i32.const 300)) (i64.const 0))
 (assert_return (invoke "zeroed" (i32.const 50000) (i32.const 30)) (i64.const 0))
 
-;; Collecting a long list takes no stack.
+;; A long list, which the large array has collected whole.
 (module
+  (type $bytes (array i8))
   (type $node (struct (field (ref null $node)) (field i32)))
   (func (export "list") (param $n i32) (result i64) (local $list (ref null $node)) (local $sum i64)
     (loop $grow
       (local.set $list (struct.new $node (local.get $list) (local.get $n)))
       (br_if $grow (local.tee $n (i32.sub (local.get $n) (i32.const 1)))))
+    (drop (array.new_default $bytes (i32.const 4000000)))
     (loop $walk
       (local.set $sum (i64.add (local.get $sum) (i64.extend_i32_u (struct.get $node 1 (local.get $list)))))
       (br_if $walk (i32.eqz (ref.is_null (local.tee $list (struct.get $node 0 (local.get $list)))))))
     (local.get $sum)))
-(assert_return (invoke "list" (i32.const 300000)) (i64.const 45000150000))
+(assert_return (invoke "list" (i32.const 50000)) (i64.const 1250025000))

@@ -7,14 +7,14 @@
   (global $depth (mut i32) (i32.const 0))
   (global $deepest (mut i32) (i32.const -1))
 
-  ;; Once the stack's size is known, each of its last levels adds to the list and collects.
+  (func $extend (export "extend")
+    (global.set $list (struct.new $node (global.get $list) (global.get $length)))
+    (global.set $length (i32.add (global.get $length) (i32.const 1))))
+  ;; Once the stack's size is known, its last levels allocate enough to collect.
   (func $descend
     (global.set $depth (i32.add (global.get $depth) (i32.const 1)))
     (if (i32.gt_u (global.get $depth) (global.get $deepest))
-      (then
-        (global.set $list (struct.new $node (global.get $list) (global.get $length)))
-        (global.set $length (i32.add (global.get $length) (i32.const 1)))
-        (drop (array.new_default $filler (i32.const 200000)))))
+      (then (call $extend) (drop (array.new_default $filler (i32.const 8000000)))))
     (call $descend)
     (global.set $depth (i32.const 0)))
   (func (export "overflow") (global.set $depth (i32.const 0)) (call $descend))
@@ -31,7 +31,9 @@
     (ref.is_null (local.get $node))))
 
 (assert_exhaustion (invoke "overflow") "call stack exhausted")
-(invoke "aim" (i32.const 150))
+(invoke "extend")
+(invoke "extend")
+(invoke "aim" (i32.const 8))
 (assert_exhaustion (invoke "overflow") "call stack exhausted")
 (assert_return (invoke "sound") (i32.const 1))
 

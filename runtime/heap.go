@@ -41,28 +41,43 @@ func HeapCreate(h *abi.Heap, fixedBase, nursery uintptr) {
 	if h.Base != 0 {
 		return
 	}
-	limit := uintptr(within(settings.MaxPages, maxHeapLimit/abi.PageSize)) * abi.PageSize
+	// Where address space is short, a smaller heap is better than none.
+	pages := uintptr(within(settings.MaxPages, maxHeapLimit/abi.PageSize))
+	for !mapHeap(h, fixedBase, pages*abi.PageSize) {
+		if pages /= 2; pages == 0 {
+			outOfMemory("cannot reserve address space for the heap: is it limited, as by ulimit -v?")
+		}
+	}
+	h.Nursery = min(nursery, h.Limit/heapShares)
+	h.OldTop, h.Scanned, h.Stressed = abi.OldStart, abi.OldStart, abi.NurseryStart
+	setThreshold(h, 0)
+	openNursery(h, min(h.Nursery, abi.SmallNursery))
+}
+
+func mapHeap(h *abi.Heap, fixedBase, limit uintptr) bool {
 	span := abi.OldStart + limit
 	bitmap := alignUp(span/bytesPerSlotWord*8, maxPageSize)
 	index := alignUp(span/bytesPerSlotWord*4, maxPageSize)
 	// The stack has room for every object that there can be.
-	size := span + bitmap + index + limit/abi.ObjectAlignment*abi.RefSize
+	size := span + bitmap + index + alignUp(limit/abi.ObjectAlignment*abi.RefSize, maxPageSize)
 	flags := uintptr(0)
 	if fixedBase != 0 {
 		flags = mapFixedNoReplace
 	}
 	base := mapMemory(fixedBase, size, protReadWrite, flags)
-	if base < 0 || fixedBase != 0 && uintptr(base) != fixedBase {
-		outOfMemory("cannot reserve address space for the heap: a lower --max-memory needs less")
+	if base < 0 {
+		return false
+	}
+	// Kernels before 4.17 take the fixed address as a hint.
+	if fixedBase != 0 && uintptr(base) != fixedBase {
+		syscall3(sysMunmap, uintptr(base), size, 0)
+		return false
 	}
 	h.Base, h.MappingSize, h.Limit = uintptr(base), size, limit
 	h.Bitmap = h.Base + span
 	h.Index = h.Bitmap + bitmap
 	h.Stack = h.Index + index
-	h.Nursery = min(nursery, limit/heapShares)
-	h.OldTop, h.Scanned, h.Stressed = abi.OldStart, abi.OldStart, abi.NurseryStart
-	setThreshold(h, 0)
-	openNursery(h, min(h.Nursery, abi.SmallNursery))
+	return true
 }
 
 // HeapRelease frees all that a heap holds. It need not have been mapped.

@@ -10,9 +10,8 @@ const (
 	// and numbers that stand out.
 	poison = 0xde
 
-	// stressCredit is what an allocation counts for. Every second one is then
-	// followed by a major collection while there is under 1 KiB of old objects and
-	// roots, and one in 2n at n KiB, so that these add a bounded time to each.
+	// stressCredit is what an allocation counts for. With n KiB of old objects and
+	// roots, one collection in 2n is then a major one, which bounds their share of the time.
 	stressCredit = 32 << 10
 )
 

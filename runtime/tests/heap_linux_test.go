@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -140,6 +141,15 @@ func TestHeapExhaustionIsATrap(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestHeapFitsLimitedAddressSpace(t *testing.T) {
+	path := build(t, defaultConfig, `(module
+  (type $bytes (array i8))
+  (func (export "_start") (drop (array.new_default $bytes (i32.const 10000000)))))`, image.Settings{})
+	if got := run(t, exec.CommandContext(t.Context(), "sh", "-c", `ulimit -v 200000 && exec "$0"`, path)); got.status != 0 {
+		t.Errorf("got %+v", got)
+	}
 }
 
 func TestThrowingMapsTheHeapOnlyWhenItHappens(t *testing.T) {

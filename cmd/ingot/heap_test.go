@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"testing"
 
 	"github.com/ingot-wasm/ingot"
@@ -27,7 +26,7 @@ func TestGCStressReachesTheExecutable(t *testing.T) {
 	s.ingot("run", "--gc-stress", "m.wat").prints("")
 	s.ingot("build", "m.wat", "-o", "plain").prints("")
 	s.ingot("build", "m.wat", "-o", "stressed", "--gc-stress").prints("")
-	if bytes.Equal(s.read("plain"), s.read("stressed")) {
+	if s.read("plain") == s.read("stressed") {
 		t.Error("--gc-stress changes nothing")
 	}
 }

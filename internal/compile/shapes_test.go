@@ -15,6 +15,7 @@ import (
 	"github.com/ingot-wasm/ingot/internal/testenv"
 	"github.com/ingot-wasm/ingot/runtime/image"
 	"github.com/ingot-wasm/ingot/wasm"
+	"github.com/ingot-wasm/ingot/wasm/text"
 )
 
 // The shapes are large enough to reach the work budgets, and the cheaper ways out.
@@ -37,11 +38,11 @@ func TestStressShapesExitWithTheirChecksums(t *testing.T) {
 			t.Parallel()
 			path := filepath.Join(t.TempDir(), "shape")
 			want := shapes(t, shape, size, path+".wasm")
-			binary, err := os.ReadFile(path + ".wasm")
+			source, err := os.ReadFile(path + ".wasm")
 			if err != nil {
 				t.Fatal(err)
 			}
-			m, err := wasm.Load(binary, wasm.Supported)
+			m, err := text.Load(shape, source, wasm.Supported)
 			if err != nil {
 				t.Fatal(err)
 			}

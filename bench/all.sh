@@ -7,5 +7,6 @@ work=$bench/_work
 "$bench/build.sh" "$work/corpus"
 "$bench/build_further.sh" "$work/further"
 "$bench/peers.sh" "$work/peers"
+"$bench/build_wasm3.sh" "$work/wasm3" "$work/peers"
 go build -C "$bench/.." -o "$work/ingot" ./cmd/ingot
 "$bench/report.py" "$work/corpus" "$work/peers" --ingot "$work/ingot" --update "$bench/../docs/performance.md" "$@"

@@ -18,12 +18,13 @@ from statistics import median
 
 import chart
 import race
+import race_wasm3
 import stress
 
 Results = dict[str, dict[str, race.Entry]]
 Rows = dict[str, dict[str, float]]
 
-PARTS = ["peers", "techniques", "profile", "start-up", "stress", "further", "instructions"]
+PARTS = ["peers", "techniques", "profile", "start-up", "stress", "further", "instructions", "wasm3"]
 COUNTED = ["hash", "search", "json", "linalg", "gowork"]  # counting is some twenty times slower than running
 START_UP_RUNS = 300
 
@@ -74,6 +75,7 @@ def peer_tables(results: Results, args: argparse.Namespace) -> dict[str, str]:
         "compile-time": comparison(figures(results, lambda e: e.compile_cpu), args.engines, 2, baselines),
         "compile-memory": comparison(figures(results, lambda e: e.compile_mib), args.engines, 0, baselines),
         "size": sizes(results, args.corpus),
+        "wasmtime-version": f"Wasmtime {race_wasm3.version(args, 'wasmtime', 'version')}\n",
     }
 
 
@@ -171,6 +173,8 @@ def measure(args: argparse.Namespace) -> dict[str, str]:
         tables["stress"] = markdown(*stress.table(args.ingot))
     if "further" in args.parts:
         tables["further"] = further_table(args)
+    if "wasm3" in args.parts:
+        tables |= {name: markdown(*table) for name, table in race_wasm3.tables(args).items()}
     return tables
 
 

@@ -77,7 +77,7 @@ func checkThreads(m *wasm.Module) error {
 	}
 	if own := slices.IndexFunc(m.Memories, func(memory wasm.Memory) bool { return !memory.Imported }); own >= 0 {
 		errs = append(errs, fmt.Errorf(spawns+"defines memory %d itself, so its threads could not share it; want an imported, shared memory"+
-			"\n  With clang, compile with -pthread and link with -Wl,--import-memory,--export-memory,--max-memory=BYTES.", own))
+			"\n  With clang, compile with -pthread and link with -Wl,--import-memory,--export-memory,--max-memory=BYTES", own))
 	}
 	return errors.Join(errs...)
 }

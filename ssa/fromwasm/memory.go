@@ -113,8 +113,6 @@ func (t *Translator) currentSize(memory uint32) ssa.Value {
 	return t.field(t.memoryObject(memory), abi.MemorySize, t.unit.sizeHeap(memory))
 }
 
-func (t *Translator) memorySize() ssa.Value { return t.currentSize(0) }
-
 // memoryPages translates memory.size.
 func (t *Translator) memoryPages(memory uint32) ssa.Value {
 	limits := t.module.Memories[memory].Limits

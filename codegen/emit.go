@@ -1,6 +1,8 @@
 package codegen
 
 import (
+	"slices"
+
 	"github.com/ingot-wasm/ingot/codegen/obj"
 	"github.com/ingot-wasm/ingot/regalloc"
 	"github.com/ingot-wasm/ingot/ssa"
@@ -115,8 +117,10 @@ func (c *Control) call(v ssa.Value, in *ssa.Inst) {
 	c.Target.Call(v, in)
 	site := pendingCall{after: b.here()}
 	if f.Terminator(in.Block).Op == ssa.OpCatch && f.Block(in.Block).Insts[f.LastCall(in.Block)] == v {
-		site.landing = b.NewLabel()
-		c.landings = append(c.landings, landing{site.landing, in.Block})
+		if n := len(c.landings); n == 0 || !c.landAlike(c.landings[n-1].block, in.Block) {
+			c.landings = append(c.landings, landing{b.NewLabel(), in.Block})
+		}
+		site.landing = c.landings[len(c.landings)-1].label
 	}
 	if in.Mode == ssa.Safepoint {
 		site.roots = f.Roots.Listed[v]
@@ -125,6 +129,14 @@ func (c *Control) call(v ssa.Value, in *ssa.Inst) {
 		b.unwinding.calls = append(b.unwinding.calls, site)
 	}
 	c.Target.AfterCall(v, in)
+}
+
+// landAlike reports whether one landing can serve two blocks that end in a catch.
+func (c *Control) landAlike(x, y ssa.Block) bool {
+	f, alloc := c.f, c.alloc
+	xs, ys := f.Block(x).Insts[f.LastCall(x):], f.Block(y).Insts[f.LastCall(y):]
+	return len(xs) == 2 && len(ys) == 2 && alloc.Result(xs[0]) == alloc.Result(ys[0]) &&
+		slices.Equal(alloc.Before(xs[1]), alloc.Before(ys[1])) && c.Successor(f.At(xs[1]), 1) == c.Successor(f.At(ys[1]), 1)
 }
 
 // land repeats what follows a call in its block. The unwinder has left the frame

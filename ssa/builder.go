@@ -33,6 +33,7 @@ func (b *Builder) Start(f *Func, params, results []Type) []Value {
 // Every block that has an edge must have its terminator by now.
 func (b *Builder) Finish() {
 	b.F.RemoveUnreachable()
+	b.F.narrowJoins(len(b.vars.vars))
 	b.vars.resolve(b.F)
 	b.F.RemoveUselessPhis()
 }

@@ -1,9 +1,11 @@
 package ssa_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/ingot-wasm/ingot/ssa"
@@ -239,6 +241,52 @@ func TestSplitsAndMergesKeepBehaviour(t *testing.T) {
 		}
 		if got, err := ssatest.Run(&f, args...); err != nil || got != want {
 			t.Fatalf("seed %d: got %s%v, want %s", seed, got, err, want)
+		}
+	}
+}
+
+// Each variable is written once, along a chain of blocks that can all leave for one join.
+func TestWideJoinsHaveFewOperands(t *testing.T) {
+	const exits, variables = 3000, 300
+	var f ssa.Func
+	var b ssa.Builder
+	f.Reset("wide")
+	choice := b.Start(&f, ssa.I32.List(), ssa.I32.List())[0]
+	for range variables {
+		b.NewVar(ssa.I32)
+	}
+	join := f.NewBlock()
+	sum := f.NewPhi(join, ssa.I32)
+	for i := range int64(exits) {
+		if i%(exits/variables) == 0 {
+			b.Set(ssa.Var(i/(exits/variables)), f.Const(ssa.I32, 1))
+		}
+		next := f.NewBlock()
+		b.Branch(b.Cmp(ssa.Eq, choice, f.Const(ssa.I32, i)), join, next)
+		f.AppendArg(sum, f.Const(ssa.I32, 1000*i))
+		b.Continue(next)
+	}
+	b.Trap(1)
+	b.SetBlock(join)
+	for v := range ssa.Var(variables) {
+		sum = b.Binary(ssa.OpAdd, sum, b.Get(v))
+	}
+	b.Return(sum)
+	b.Finish()
+	if err := f.Verify(); err != nil {
+		t.Fatal(err)
+	}
+	operands := int32(0)
+	for _, uses := range f.CountUses(nil) {
+		operands += uses
+	}
+	if operands > exits*variables/20 {
+		t.Errorf("%d operands for %d edges and %d variables", operands, exits, variables)
+	}
+	for _, i := range []uint64{0, 15, 16, 255, 256, 1234, exits - 1} {
+		want := fmt.Sprintf("return %#x;", 1000*i+i/(exits/variables)+1)
+		if got, err := ssatest.Run(&f, i); err != nil || !strings.HasPrefix(got, want) {
+			t.Errorf("exit %d: got %q, %v; want %s", i, got, err, want)
 		}
 	}
 }

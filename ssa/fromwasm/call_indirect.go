@@ -45,7 +45,9 @@ func (t *Translator) callStatic(in *wasm.Instr, index ssa.Value) {
 func (t *Translator) callThroughStatic(in *wasm.Instr, index ssa.Value, direct *site) {
 	table, group := t.unit.tables[in.Index2].static, t.site(in).target
 	sig := &t.unit.signatures[in.Index]
-	t.trapIf(ssa.GeU, index, t.i32(int64(len(table.entries))), abi.TrapUndefinedElement)
+	if !t.module.Tables[in.Index2].Limits.Is64 { // or staticIndex has checked it
+		t.trapIf(ssa.GeU, index, t.i32(int64(len(table.entries))), abi.TrapUndefinedElement)
+	}
 	entry := t.b.Binary(ssa.OpAdd, t.f.Addr(table.symbol), t.b.Binary(ssa.OpShl, t.widen(index), t.i64(staticEntryShift)))
 	found := t.word(entry, staticEntryTypeID)
 	if group == noNode {

@@ -69,7 +69,7 @@ func Link(o *obj.Object, entry string, limit uint64) (*Executable, error) {
 	}
 	var symbols *symbolTable
 	if !o.Stripped {
-		symbols = newSymbolTable(l, len(islands.symbols), true)
+		symbols = newSymbolTable(l, len(islands.symbols), true, false)
 	}
 	f := newFile(l, symbols)
 	relocateDebug := f.addDebugSections(o.Debug)

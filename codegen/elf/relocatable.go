@@ -25,7 +25,7 @@ func Relocatable(o *obj.Object, exports []string) ([]byte, error) {
 		offset = e.offset + e.size
 	}
 
-	symbols := newSymbolTable(l, len(l.symbols), !o.Stripped)
+	symbols := newSymbolTable(l, len(l.symbols), !o.Stripped, true)
 	firstSectionSymbol := symbols.addSectionSymbols(o.Debug)
 	for _, name := range exports {
 		i, ok := l.index[name]

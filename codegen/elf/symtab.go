@@ -22,19 +22,22 @@ func (t *stringTable) add(s string) uint32 {
 	return uint32(offset)
 }
 
-// symbolTable builds .symtab and .strtab. Entry i+1 is the local symbol for
-// the layout's symbol i. Global ones follow, as ELF requires.
+// symbolTable builds .symtab and .strtab. Global entries follow the local ones, as ELF requires.
 type symbolTable struct {
 	entries []byte
 	names   stringTable
 	locals  uint32 // how many entries precede the first global one
 }
 
-// newSymbolTable lists the first count symbols of a layout.
-func newSymbolTable(l *layout, count int, named bool) *symbolTable {
+// newSymbolTable lists the first count symbols of a layout. If that is with its
+// literals, entry i+1 is symbol i.
+func newSymbolTable(l *layout, count int, named, literals bool) *symbolTable {
 	t := &symbolTable{entries: make([]byte, 0, (len(l.symbols)+1)*symbolSize)}
 	t.add("", elf.Sym64{})
 	for i, s := range l.symbols[:count] {
+		if s.Literal && !literals {
+			continue
+		}
 		var name string
 		if named {
 			name = printable(cmp.Or(s.Label, s.Name))

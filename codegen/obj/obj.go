@@ -70,7 +70,9 @@ type Symbol struct {
 	Name string
 	// Label, if set, replaces Name in the symbol table. It may come from a
 	// module, so it is arbitrary text and need not be unique.
-	Label   string
+	Label string
+	// Literal is set for a constant that an executable's symbol table need not list.
+	Literal bool
 	Section Section
 	Align   uint32 // a power of two
 	Bytes   []byte

@@ -42,10 +42,12 @@
   (func (export "hoard")
     (loop $again (global.set $kept (call $cons (i32.const 1) (global.get $kept))) (br $again)))
 
-  ;; Only this frame holds $mine while C runs. It returns 3 * depth + 1, plus the sum of C's list.
+  ;; Only this frame holds $mine while C runs, and it is made last so as to be young even under stress.
+  ;; It returns 3 * depth + 1, plus the sum of C's list.
   (func (export "descend") (param $depth i32) (result i32) (local $mine (ref $node))
+    (call $cons (local.get $depth) (ref.null none))
     (local.set $mine (call $cons (local.get $depth) (call $cons (i32.const 1) (ref.null none))))
-    (call $sum (call $visit (call $cons (local.get $depth) (ref.null none)) (local.get $depth)))
+    (call $sum (call $visit (local.get $depth)))
     (i32.add (call $sum (local.get $mine)))
     (i32.add (i32.shl (struct.get $node $value (local.get $mine)) (i32.const 1))))
 

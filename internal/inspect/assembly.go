@@ -10,35 +10,26 @@ import (
 	"github.com/ingot-wasm/ingot/internal/disasm"
 	"github.com/ingot-wasm/ingot/internal/terminal"
 	"github.com/ingot-wasm/ingot/runtime/abi"
-	"github.com/ingot-wasm/ingot/ssa"
 )
 
 // Assembly returns the function's machine code, disassembled.
 func (s *Subject) Assembly() (string, error) {
-	landings := map[ssa.Block]bool{}
-	code, err := s.inspector.Compile(s.function, func(stage compile.Stage) {
-		for _, b := range stage.Func.Order() {
-			landings[b] = isLanding(stage.Func, b)
-		}
-	})
+	code, err := s.inspector.Compile(s.function, func(compile.Stage) {})
 	if err != nil {
 		return "", err
 	}
 	var out strings.Builder
 	fmt.Fprintf(&out, "; %q, %d bytes\n", s.function.Label, len(code.Symbol.Bytes))
+	annotate := s.annotator(code)
 	for _, line := range disassemble(code) {
 		for _, b := range line.Blocks {
-			fmt.Fprintf(&out, "%s:", disasm.BlockLabel(b))
-			if landings[b] {
-				out.WriteString("  ; landing") // no jump leads here
-			}
-			out.WriteByte('\n')
+			fmt.Fprintf(&out, "%s:\n", disasm.BlockLabel(b))
 		}
 		if line.Label != "" {
 			fmt.Fprintf(&out, "%s:\n", line.Label)
 		}
 		fmt.Fprintf(&out, "%6x  %s  %s", line.Offset, encoding(code.Machine, line), line.Text)
-		if note := s.explain(line.Symbol); note != "" {
+		if note := annotate(line); note != "" {
 			fmt.Fprintf(&out, "  ; %s", note)
 		}
 		out.WriteByte('\n')
@@ -60,6 +51,27 @@ func encoding(machine obj.Machine, line disasm.Line) string {
 		width = 8
 	}
 	return fmt.Sprintf("%-*x", width, bytes)
+}
+
+// annotator returns what to say beside each line of the code. No jump shows how an
+// exception gets from a call to its landing.
+func (s *Subject) annotator(code *compile.Emitted) func(disasm.Line) string {
+	landingOf, isLanding := map[uint32]uint32{}, map[uint32]bool{}
+	for _, call := range code.Symbol.Unwind.Calls {
+		if call.Landing != 0 {
+			landingOf[call.Return], isLanding[call.Landing] = call.Landing, true
+		}
+	}
+	return func(line disasm.Line) string {
+		note := s.explain(line.Symbol)
+		if landing, ok := landingOf[line.Offset+uint32(len(line.Bytes))]; ok {
+			note += fmt.Sprintf(" (throws to %x)", landing)
+		}
+		if isLanding[line.Offset] {
+			note += " (an exception lands here)"
+		}
+		return strings.TrimPrefix(note, " ")
+	}
 }
 
 // explain says what a symbol stands for, if its own name does not.

@@ -151,7 +151,7 @@ func (s *Subject) codeColumn(code *compile.Emitted, allocated []page.Block) page
 	for _, origin := range code.Origins {
 		origins[origin.Offset] = code.Source(origin.Pos)
 	}
-	blocks := []page.Block{{}}
+	blocks, annotate := []page.Block{{}}, s.annotator(code)
 	for _, line := range disassemble(code) {
 		for _, b := range line.Blocks {
 			blocks = append(blocks, known[disasm.BlockLabel(b)])
@@ -159,7 +159,7 @@ func (s *Subject) codeColumn(code *compile.Emitted, allocated []page.Block) page
 		if line.Label != "" {
 			blocks = append(blocks, page.Block{Name: line.Label[1:], Label: true})
 		}
-		shown := page.Line{Text: line.Text, Address: fmt.Sprintf("%x", line.Offset), Note: s.explain(line.Symbol), Pos: origins[line.Offset]}
+		shown := page.Line{Text: line.Text, Address: fmt.Sprintf("%x", line.Offset), Note: annotate(line), Pos: origins[line.Offset]}
 		last := &blocks[len(blocks)-1]
 		last.Lines = append(last.Lines, shown)
 	}

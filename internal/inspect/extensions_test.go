@@ -52,8 +52,8 @@ func TestEveryViewOfEveryExtension(t *testing.T) {
 			{"thrower", `throw 0`, `runtime\.Throw`, `call +runtime\.Throw`, `bl +runtime\.Throw`},
 			{"tail", `return_call \$thrower`, `tail_call @`, `jmp +func1 +; thrower`, ` b +func1 +; thrower`},
 			{"tail_indirect", `return_call_indirect`, `tail_call v`, `jmp +(r|qword)`, ` br +x`},
-			{"try_table", `try_table.*\(catch 0 1\) \(catch_all_ref 0\)`, `catch -> `, `; landing`, `; landing`},
-			{"legacy", `(?s)delegate 0.*catch 0.*rethrow 0`, `catch -> `, `; landing`, `; landing`},
+			{"try_table", `try_table.*\(catch 0 1\) \(catch_all_ref 0\)`, `catch -> `, `lands here`, `lands here`},
+			{"legacy", `(?s)delegate 0.*catch 0.*rethrow 0`, `catch -> `, `lands here`, `lands here`},
 			{"call_ref", `call_ref 0`, `call v`, `call +(r|qword)`, `blr +x`},
 			{"structs", `struct\.new 2`, ` ref = `, `; cast failure`, `; cast failure`},
 			{"arrays", `array\.get_u 3`, ` ref = `, `; out of bounds array`, `; out of bounds array`},
@@ -97,6 +97,12 @@ func TestExceptionEdgesStandOut(t *testing.T) {
 			if catch == nil || len(edges) != 1 || !strings.Contains(edges[0], ">"+catch[1]+" ") {
 				t.Errorf("after %s the exception edges are %q, for the catch %q", pass, edges, catch)
 			}
+		}
+		code := must(s.Assembly())(t)
+		if call := regexp.MustCompile(`; thrower \(throws to (\w+)\)`).FindStringSubmatch(code); call == nil {
+			t.Errorf("no call names its landing in:\n%s", code)
+		} else {
+			wantMatch(t, "the code", code, `(?m)^ +`+call[1]+` .*; \(an exception lands here\)$`)
 		}
 		columns := must(s.Page(""))(t).Columns
 		for _, column := range []page.Column{columns[1], columns[len(columns)-1]} {

@@ -75,8 +75,21 @@ func TestCases(t *testing.T) { runScripts(t, variants(), allFeatures, find(t, "t
 func TestSuiteV3(t *testing.T) {
 	runScripts(t, shortened(
 		variant{2, "x86-64-v3", false}, variant{2, "x86-64-v3", true}, variant{0, "x86-64-v3", false}, variant{0, "x86-64-v3", true},
-		variant{2, "armv8.0", false}, variant{0, "armv8.0", true},
+		variant{2, "armv8.0", false},
 	), allFeatures, suiteV3(t))
+}
+
+// The emulator is slow, and TestSuiteV2 has the other scripts' forerunners.
+func TestSuiteV3UnoptimisedOnAArch64(t *testing.T) {
+	if testing.Short() {
+		t.Skip("-short keeps to the default level and CPU")
+	}
+	older := testenv.SpecSuiteV2(t)
+	paths := slices.DeleteFunc(suiteV3(t), func(path string) bool {
+		_, err := os.Stat(filepath.Join(older, filepath.Base(path)))
+		return err == nil
+	})
+	runScripts(t, []variant{{0, "armv8.0", true}}, allFeatures, paths)
 }
 
 func TestSuiteV3VectorsWithoutAVX(t *testing.T) {

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"encoding/binary"
+	"fmt"
 
 	"github.com/ingot-wasm/ingot/internal/compile"
 	"github.com/ingot-wasm/ingot/runtime/abi"
@@ -22,14 +23,18 @@ func (in *Instance) describeObject(ref uint32) (Referent, uint64, error) {
 	}
 	object := word(heap+abi.HeapBase) + uint64(ref)
 	header := uint32(word(object))
-	if header == 0 {
+	switch kind := in.unit.Types().Kind(header); {
+	case err != nil:
+		return 0, 0, err
+	case kind == "box":
 		pointer := word(object + abi.BoxPointer)
 		return Host, pointer, err
+	case kind == "struct":
+		return Struct, 1, nil
+	case kind == "array":
+		return Array, 1, nil
 	}
-	if word(word(heap+abi.HeapShapes)+uint64(header))&abi.ShapeArray != 0 {
-		return Array, 1, err
-	}
-	return Struct, 1, err
+	return 0, 0, fmt.Errorf("a reference to %#x, where the header %#x is no struct's, array's or box's", ref, header)
 }
 
 func (in *Instance) heapAddress() (uint64, error) {

@@ -15,6 +15,9 @@ func (u *Unit) BoxesHost(t wasm.ValType) bool {
 	return u.IsManaged(t) && (t.Heap() == wasm.HeapAny || t.Heap() == wasm.HeapExtern)
 }
 
+// Types returns the numbering that the headers of the unit's objects follow.
+func (u *Unit) Types() *TypeIDs { return u.options.Types }
+
 // adapter generates the function named by AdapterSymbol.
 func (t *Translator) adapter(typeIndex uint32) {
 	ref, cells := t.startOutside()

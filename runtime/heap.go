@@ -158,7 +158,16 @@ func collect(h *abi.Heap, frame, need uintptr) {
 			outOfMemory("the heap is full")
 		}
 	}
-	openNursery(h, h.Nursery)
+	openNursery(h, nurseryInUse(h))
+}
+
+// nurseryInUse leaves out the last huge page while little is live. One dead old object
+// can have a whole nursery promoted, and the two would then dwarf the live data.
+func nurseryInUse(h *abi.Heap) uintptr {
+	if h.Threshold-abi.OldStart < growthFactor*abi.FullNursery {
+		return min(h.Nursery, abi.FullNursery-hugePageSize)
+	}
+	return h.Nursery
 }
 
 func isMajorOverdue(h *abi.Heap) bool {

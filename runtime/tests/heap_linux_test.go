@@ -83,12 +83,18 @@ func replacing(n int, thing string) string {
 }
 
 func TestPeakMemoryFollowsLiveData(t *testing.T) {
-	const live, nodes = 8 << 20, 8 << 20 / 16
+	for _, live := range []int{1 << 20, 4 << 20, 8 << 20} {
+		t.Run(fmt.Sprint(live>>20, "MiB"), func(t *testing.T) { checkPeakMemory(t, live) })
+	}
+}
+
+func checkPeakMemory(t *testing.T, live int) {
+	nodes := live / 16
 	for name, body := range map[string]string{
 		"short-lived": fmt.Sprintf(`(global.set $kept (call $list (i32.const %d))) (call $lists (i32.const %d) (i32.const 100))`, nodes, nodes),
 		"generations": fmt.Sprintf(`(call $lists (i32.const 100) (i32.const %d))`, nodes),
 		"replaced":    replacing(live/(4+16), `(struct.new_default $node)`),
-		"large":       replacing(8, `(array.new $bytes (i32.const 1) (i32.const 0x100000))`),
+		"large":       replacing(8, fmt.Sprintf(`(array.new $bytes (i32.const 1) (i32.const %d))`, live/8)),
 		// A dead node in the old space keeps the whole nursery alive.
 		"queue": `(local.set $head (local.tee $tail (struct.new_default $node)))` + times(100*nodes, fmt.Sprintf(`
       (struct.set $node $next (local.get $tail) (local.tee $tail (struct.new_default $node)))

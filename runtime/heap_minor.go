@@ -43,23 +43,41 @@ func promoteRemembered(h *abi.Heap) {
 	h.Remembered = 0
 }
 
-// promote makes a slot that refers to a young object refer to its copy.
+// promote makes a slot that refers to a young object refer to its copy. It goes on
+// while the copy has just one young child, so that a list stays in
+// order in memory, which breadth alone would interleave with every other.
 func promote(h *abi.Heap, slot *uint32) {
-	object := h.Base + uintptr(*slot)
-	first := *uint64At(object)
-	if first&forwarded != 0 {
-		*slot = uint32(first) - forwarded
-		return
+	base, at := h.Base, h.OldTop
+	for {
+		object := base + uintptr(*slot)
+		first := *uint64At(object)
+		if first&forwarded != 0 {
+			*slot = uint32(first) - forwarded
+			break
+		}
+		shape := shapeOf(h, object)
+		size, mask := uintptr(shape.Size), shape.Refs>>1
+		if size > abi.MaskSpan {
+			if mask = 0; size >= abi.ShapeArray {
+				size = arraySize(shape, object)
+			}
+		}
+		to := base + at
+		*slot, *uint32At(object), *uint64At(to) = uint32(at), uint32(at)+forwarded, first
+		for i := uintptr(8); i < size; i += 8 {
+			*uint64At(to + i) = *uint64At(object + i)
+		}
+		at += size
+		children := 0
+		for field := object + abi.HeaderSize; mask != 0; field, mask = field+abi.RefSize, mask>>1 {
+			if mask&1 != 0 && isYoung(*uint32At(field)) {
+				slot = uint32At(field - object + to)
+				children++
+			}
+		}
+		if children != 1 {
+			break
+		}
 	}
-	shape := shapeOf(h, object)
-	size := uintptr(shape.Size)
-	if size >= abi.ShapeArray {
-		size = arraySize(shape, object)
-	}
-	at := h.OldTop
-	to := h.Base + at
-	h.OldTop, *slot, *uint32At(object), *uint64At(to) = at+size, uint32(at), uint32(at)+forwarded, first
-	for i := uintptr(8); i < size; i += 8 {
-		*uint64At(to + i) = *uint64At(object + i)
-	}
+	h.OldTop = at
 }

@@ -173,7 +173,7 @@ func (p *Program) Data(symbol string) (*obj.Symbol, error) {
 		if err != nil {
 			return nil, fmt.Errorf("symbol %s: %w", symbol, err)
 		}
-		return &obj.Symbol{Name: symbol, Label: "go.string", Section: obj.ReadOnly, Align: 1, Bytes: []byte(text)}, nil
+		return &obj.Symbol{Name: symbol, Label: "go.string", Literal: true, Section: obj.ReadOnly, Align: 1, Bytes: []byte(text)}, nil
 	}
 	v := p.variables[symbol]
 	if v == nil {

@@ -164,6 +164,5 @@ func (d *diffFlags) compareCommand(ctx context.Context, std streams, path string
 	if inv.Stdin != nil {
 		again += "  # on the same standard input"
 	}
-	fmt.Fprintf(std.out, "%v\nreproduce with:\n  %s\n", difference, again)
-	return exitStatus(exitFailure)
+	return d.reportDifference(std, m, difference, again)
 }

@@ -49,8 +49,7 @@ func (d *diffFlags) compareLibrary(ctx context.Context, std streams, path string
 		}
 		again = d.commandLine(words...)
 	}
-	fmt.Fprintf(std.out, "%v\nreproduce with:\n  %s\n", result.Difference, again)
-	return exitStatus(exitFailure)
+	return d.reportDifference(std, m, result.Difference, again)
 }
 
 // parseTrailingFlags reads the flags that follow a library's path, and returns

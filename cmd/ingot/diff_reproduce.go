@@ -6,7 +6,18 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/ingot-wasm/ingot/spec-tests/compare"
+	"github.com/ingot-wasm/ingot/wasm"
 )
+
+func (d *diffFlags) reportDifference(std streams, m *wasm.Module, difference *compare.Difference, again string) error {
+	fmt.Fprintf(std.out, "%v\nreproduce with:\n  %s\n", difference, again)
+	if doubt := d.opts.Doubt(m); doubt != "" {
+		fmt.Fprintf(std.err, "ingot: the oracle may be wrong: %s\n", doubt)
+	}
+	return exitStatus(exitFailure)
+}
 
 // commandLine writes a diff command with the flags that bear on the outcome.
 func (d *diffFlags) commandLine(last ...string) string {

@@ -14,7 +14,9 @@ var diffModules = map[string]string{
 	"app.wat":  `(func (export "_start") unreachable)`,
 	"none.wat": `(memory 1)`,
 	"gc.wat":   `(func (export "small") (param i32) (result anyref) (ref.i31 (local.get 0)))`,
-	"deep.wat": `(func $f (export "f") (call $f) (call $f))`,
+	// wazero 1.12 takes the last byte of this select's type for an instruction.
+	"select.wat": `(type $t (func)) (func (export "f") (drop (select (result (ref null $t)) (ref.null $t) (ref.null $t) (i32.const 0))))`,
+	"deep.wat":   `(func $f (export "f") (call $f) (call $f))`,
 	// It prints its standard output's inode number, which no two files share.
 	"inode.wat": `(import "wasi_snapshot_preview1" "fd_filestat_get" (func $stat (param i32 i32) (result i32)))
 		(import "wasi_snapshot_preview1" "fd_write" (func $write (param i32 i32 i32 i32) (result i32)))
@@ -56,6 +58,7 @@ func TestDiffCommandLines(t *testing.T) {
 		{"diff --generate 3 --features gc,threads", exitUsage, "wazero cannot run generated programs with garbage collection (GC); --oracle node can"},
 		{"diff --generate 3 --features 4.0", exitUsage, `unknown feature "4.0"`},
 		{"diff --features 3.0 lib.wat", exitUsage, "what --generate writes"},
+		{"diff select.wat", exitFailure, "the oracle may be wrong: wazero has only part of typed function references"},
 		{"diff gc.wat", exitInconclusive, "uses garbage collection (GC), which wazero cannot run; --oracle node can"},
 	})
 }
@@ -64,6 +67,7 @@ func TestDiffWithNode(t *testing.T) {
 	nodetest.Pool(t)
 	checkDiffCases(t, []diffCase{
 		{"diff --oracle node gc.wat", 0, "no difference in 6 calls"},
+		{"diff --oracle node select.wat", 0, "no difference in 6 calls"},
 		{"diff --oracle node app.wat", 0, "no difference in output"},
 		{"diff --oracle node --generate 3 --features 3.0", 0, "3 programs"},
 		{"diff --oracle node --gc-stress inode.wat", exitFailure, "reproduce with:\n  ingot diff --oracle=node --gc-stress inode.wat"},

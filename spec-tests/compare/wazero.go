@@ -17,7 +17,7 @@ import (
 const (
 	// WazeroFeatures are the extensions that wazero has in full.
 	WazeroFeatures = wasm.ExtendedConst | wasm.Annotations | wasm.TailCalls | wasm.Threads
-	// wazeroPartly are those of which it refuses some uses, such as a typed reference as a block's result.
+	// wazeroPartly are those of which it refuses or misreads some uses, such as a select of such references.
 	wazeroPartly = wasm.Exceptions | wasm.FunctionReferences
 )
 
@@ -46,12 +46,26 @@ func wazeroCompile(ctx context.Context, engine wazero.Runtime, binary []byte) (c
 		case needed&^wazeroPartly != 0:
 			err = inconclusive("the module uses %v, which wazero cannot run; --oracle node can", needed&^wazeroPartly)
 		case needed != 0:
-			err = fmt.Errorf("%w; it has only part of %v, and --oracle node has all", wazeroFailure(err), needed)
+			err = fmt.Errorf("%w; %s", wazeroFailure(err), partlyAdvice(needed))
 		default:
 			err = wazeroFailure(err)
 		}
 	}()
 	return engine.CompileModule(ctx, binary)
+}
+
+func partlyAdvice(features wasm.Features) string {
+	return fmt.Sprintf("wazero has only part of %v, and --oracle node has all", features)
+}
+
+// Doubt says why the oracle may be the side that is wrong about a module, or is empty.
+func (opts Options) Doubt(m *wasm.Module) string {
+	if opts.Node == nil {
+		if needed := beyondWazero(wasm.Encode(m)) & wazeroPartly; needed != 0 {
+			return partlyAdvice(needed)
+		}
+	}
+	return ""
 }
 
 // beyondWazero returns the extensions that a valid module needs and wazero does not have in full.

@@ -1,0 +1,20 @@
+;; A clause reads its payload from the exception after testing the tag. On the path where
+;; that test can never pass, it loads a number from where a reference was just stored.
+(module
+  (type $box (struct (field i32)))
+  (tag $boxed (param (ref $box)))
+  (tag $numbers (param f64 f32))
+  (global $box (ref $box) (struct.new $box (i32.const 7)))
+  (func (export "f") (result i32)
+    (local $x f32)
+    (block $caught (result (ref $box))
+      (try_table (catch $boxed $caught)
+        (block $wrong (result f64 f32 exnref)
+          (try_table (catch_ref $numbers $wrong) (throw $boxed (global.get $box)))
+          (unreachable))
+        (drop)
+        (local.set $x)
+        (return (f32.eq (local.get $x) (local.get $x))))
+      (unreachable))
+    (struct.get $box 0)))
+(assert_return (invoke "f") (i32.const 7))

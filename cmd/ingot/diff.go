@@ -23,7 +23,7 @@ const exitInconclusive = 3
 var diffCommand = &command{
 	name:     "diff",
 	operands: "[flags] IN [ARG...]",
-	summary:  "Compare a module's behaviour under Ingot and under wazero or Node.js",
+	summary:  "Compare a module's behaviour under Ingot and another engine",
 	details: `
 A WASI command is compared by its output, exit code, trap and the files it
 leaves. Both sides get the same input, clock and random bytes, and their own

@@ -32,7 +32,21 @@ func (g *generator) declareElders() (elders []variable) {
 		}
 		g.elders++
 	}
+	g.declareRefill()
 	return elders
+}
+
+// declareRefill exports the function that is called first. Only then are a
+// segment's objects younger than an array that it fills.
+func (g *generator) declareRefill() {
+	h, ok := pickWhere(g, g.heaps(), func(h wasm.HeapType) bool {
+		t := g.definition(h)
+		return t.Form == wasm.FormArray && t.Fields[0].Mutable && t.Fields[0].Type.IsRef()
+	})
+	if ok && g.chance(30) {
+		segment := segmentName(g.definition(h).Fields[0].Type)
+		g.printf(`(func (export "refill") %s)`, form("array.init_elem", heapText(h), segment, g.elder(h), i32(0), i32(1), i32(shortestArray)))
+	}
 }
 
 // concrete picks a type at or below h of which values can be made by now, or zero.

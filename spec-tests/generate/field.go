@@ -151,11 +151,18 @@ func (f *function) oldToYoung() string {
 	if s.inArray {
 		code += set(index, f.elementIndex(s, old))
 	}
-	switch young := f.allocate(s.Type); {
+	young := f.allocate(s.Type)
+	if f.chance(35) { // hides where it comes from
+		young = pick(f, choose(s.Type, f.condition(), young, f.leaf(s.Type)), form("select", result(s.Type), f.leaf(s.Type), young, f.condition()))
+	}
+	switch {
 	case s.inArray && f.chance(25):
 		code += form("array.fill", name, old, get(index), young, i32(1))
 	case s.inArray && f.chance(33):
-		code += form("array.copy", name, name, old, get(index), form("array.new", name, young, i32(shortestArray)), i32(1), i32(1))
+		// The source is made first, or making it could age the new object.
+		setup, source := f.hold(s.holder, form("array.new", name, f.leaf(s.Type), i32(shortestArray)))
+		code += setup + s.write(source, i32(1), young) + form("array.copy", name, name, old, get(index), source, i32(1), i32(1)) +
+			s.write(source, i32(1), f.existingValue(s.Type))
 	default:
 		code += s.write(old, get(index), young)
 	}

@@ -185,19 +185,19 @@ func (f *function) bulkArray() string {
 	}
 	length := f.nudged(pick(f, i32(count), f.opaque(wasm.I32, i32(count))))
 	nearlyAll := f.nudged(form("i32.sub", form("array.len", array), i32(1)))
-	switch n := f.IntN(7); {
-	case n == 0:
+	switch f.IntN(7) {
+	case 0:
 		code += form("array.fill", name, array, i32(f.IntN(2)), f.expression(element.Unpacked()), nearlyAll)
-	case n == 1: // overlapping, either way
+	case 1: // overlapping, either way
 		up := f.IntN(2)
 		code += form("array.copy", name, name, array, i32(up), array, i32(1-up), nearlyAll)
-	case n == 2:
+	case 2:
 		from, _ := pickWhere(f, f.heaps(), func(h wasm.HeapType) bool {
 			return f.definition(h).Form == wasm.FormArray && f.matches(f.definition(h).Fields[0].Type, element)
 		})
 		setup, source := f.hold(from, f.object(from))
 		code += setup + form("array.copy", name, heapText(from), array, start(array), source, start(source), length)
-	case n == 3:
+	case 3:
 		code += form("array.fill", name, array, start(array), f.expression(element.Unpacked()), length)
 	default:
 		suffix, segment, first := f.segmentFor(element, count)

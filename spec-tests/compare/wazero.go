@@ -42,7 +42,7 @@ func wazeroCompile(ctx context.Context, engine wazero.Runtime, binary []byte) (c
 		if err == nil {
 			return
 		}
-		switch needed := beyondWazero(binary); {
+		switch needed := neededOf(wasm.Supported&^WazeroFeatures, binary); {
 		case needed&^wazeroPartly != 0:
 			err = inconclusive("the module uses %v, which wazero cannot run; --oracle node can", needed&^wazeroPartly)
 		case needed != 0:
@@ -60,18 +60,23 @@ func partlyAdvice(features wasm.Features) string {
 
 // Doubt says why the oracle may be the side that is wrong about a module, or is empty.
 func (opts Options) Doubt(m *wasm.Module) string {
-	if opts.Node == nil {
-		if needed := beyondWazero(wasm.Encode(m)) & wazeroPartly; needed != 0 {
-			return partlyAdvice(needed)
-		}
+	shaky := wazeroPartly
+	switch {
+	case opts.Node != nil:
+		return ""
+	case opts.OracleCompiler:
+		shaky |= wasm.TailCalls | wasm.Threads
+	}
+	if needed := neededOf(shaky, wasm.Encode(m)); needed != 0 {
+		return partlyAdvice(needed)
 	}
 	return ""
 }
 
-// beyondWazero returns the extensions that a valid module needs and wazero does not have in full.
-func beyondWazero(binary []byte) (needed wasm.Features) {
-	for feature := wasm.Features(1); feature <= wasm.Supported; feature <<= 1 {
-		if (wasm.Supported &^ WazeroFeatures).Has(feature) {
+// neededOf returns those of some extensions that a valid module cannot do without.
+func neededOf(features wasm.Features, binary []byte) (needed wasm.Features) {
+	for feature := wasm.Features(1); feature <= features; feature <<= 1 {
+		if features.Has(feature) {
 			if _, err := wasm.Load(binary, wasm.Supported&^feature); err != nil {
 				needed |= feature
 			}

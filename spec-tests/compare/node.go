@@ -16,7 +16,6 @@ import (
 var nodeTraps = map[string]oracleTrap{
 	"unreachable":                                   {abi.TrapUnreachable},
 	"memory access out of bounds":                   {abi.TrapMemoryBounds},
-	"data segment out of bounds":                    {abi.TrapMemoryBounds},
 	"table index is out of bounds":                  {abi.TrapTableBounds, abi.TrapUndefinedElement},
 	"null function":                                 {abi.TrapUninitializedElement},
 	"function signature mismatch":                   {abi.TrapCallType, abi.TrapUninitializedElement},
@@ -33,6 +32,7 @@ var nodeTraps = map[string]oracleTrap{
 	"Atomics.wait cannot be called in this context": {abi.TrapUnsharedMemory},
 	"uncaught exception":                            {abi.TrapUncaughtException},
 	// Where both an array and its segment are at fault, V8 checks them in the other order.
+	"data segment out of bounds":       {abi.TrapMemoryBounds, abi.TrapArrayBounds},
 	"element segment out of bounds":    {abi.TrapTableBounds, abi.TrapArrayBounds},
 	"requested new array is too large": {abi.TrapOutOfMemory, abi.TrapMemoryBounds, abi.TrapTableBounds},
 }

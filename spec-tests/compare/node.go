@@ -39,16 +39,17 @@ var nodeTraps = map[string]oracleTrap{
 
 // nodeError turns an error of package node's into an oracle's.
 func nodeError(err error) error {
-	message, trapped := errors.AsType[node.Trap](err)
+	const instantiating = "WebAssembly.Instance(): "
+	message, _ := errors.AsType[node.Trap](err)
 	switch {
 	case err == nil:
 		return nil
 	case errors.Is(err, context.DeadlineExceeded):
 		return errOracleTimeout
-	case trapped && strings.Contains(string(message), "data segment") && strings.Contains(string(message), "out of bounds"):
-		return oracleTrap{abi.TrapMemoryBounds} // while instantiating, it adds numbers
+	case strings.HasPrefix(string(message), instantiating+"data segment") && strings.Contains(string(message), "out of bounds"):
+		return oracleTrap{abi.TrapMemoryBounds} // the message has numbers
 	}
-	if trap, ok := nodeTraps[strings.TrimPrefix(string(message), "WebAssembly.Instance(): ")]; ok {
+	if trap, ok := nodeTraps[strings.TrimPrefix(string(message), instantiating)]; ok {
 		return trap
 	}
 	return cannotRun("node", err)

@@ -46,7 +46,7 @@ func TestExtensionDifferencesUnderWazero(t *testing.T) {
 }
 
 func TestNodeTellsTrapsApart(t *testing.T) {
-	const source = `(type $f (func)) (type $s (struct (field i32))) (type $a (array i8)) (type $refs (array funcref))
+	const source = `(type $f (func)) (type $s (struct (field i32))) (type $a (array i8)) (type $refs (array funcref)) (type $bytes (array (mut i8)))
 		(memory 1) (table 2 funcref) (elem (i32.const 1) $other) (data $d "") (elem $e func)
 		(func $other (param i32)) (func (export "f") (@) (return))`
 	var tests []planted
@@ -58,11 +58,22 @@ func TestNodeTellsTrapsApart(t *testing.T) {
 		"i31.get_s (ref.null i31)", "throw_ref (ref.null exn)", "ref.cast (ref $s) (ref.i31 (i32.const 0))",
 		"array.get_u $a (array.new_fixed $a 0) (i32.const 0)", "array.new_default $refs (i32.const -1)",
 		"array.new_data $a $d (i32.const 0) (i32.const 1)", "array.new_elem $refs $e (i32.const 0) (i32.const 1)",
+		"array.init_data $bytes $d (array.new_fixed $bytes 0) (i32.const 1) (i32.const 1) (i32.const 0)",
 		"i32.atomic.load (i32.const 1)", "memory.atomic.wait32 (i32.const 0) (i32.const 0) (i64.const 0)",
 	} {
 		tests = append(tests, planted{code, source, "unreachable", code, "trap"})
 	}
 	checkPlanted(t, nodeOptions(t), tests)
+}
+
+func TestNodeTrapsWhileInstantiating(t *testing.T) {
+	opts := nodeOptions(t)
+	for _, segment := range []string{`(data (i32.const 65536) "x")`, `(elem (i32.const 1) $f)`} {
+		_, err := runPlanted(t, opts, `(memory 1) (table 1 funcref) (func $f (export "f")) @`, segment, segment)
+		if err == nil || !strings.Contains(err.Error(), "on both sides") {
+			t.Errorf("%s: got error %v, want the same trap on both sides", segment, err)
+		}
+	}
 }
 
 func TestWazeroNamesWhatItLacks(t *testing.T) {

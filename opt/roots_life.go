@@ -91,7 +91,10 @@ func (l *refLives) explore(v ssa.Value) life {
 	l.places, l.crossings, l.touched = l.places[:0], l.crossings[:0], l.touched[:0]
 	for _, use := range l.uses.Of(v) {
 		place := usePlace{use, f.UseBlock(use), l.positions[use.User]}
-		if f.At(use.User).Op == ssa.OpPhi {
+		switch f.At(use.User).Op {
+		case ssa.OpResult:
+			continue // it names the call, not its first result
+		case ssa.OpPhi:
 			place.position = l.blocks[place.block].end
 		}
 		l.places = append(l.places, place)

@@ -102,8 +102,11 @@ func (g *generator) refStatement() {
 	default:
 		results := slices.Clone(g.Call(g.F.Addr("allocate"), ssa.HeapAll, []ssa.Type{ssa.Ref, ssa.Ref}, ref()))
 		g.MarkSafepoint()
-		if g.mayThrow(); g.r.IntN(2) == 0 {
-			g.Set(to, pick(g.r, results...))
+		g.mayThrow()
+		for _, result := range results {
+			if g.r.IntN(2) == 0 {
+				g.Set(pick(g.r, g.refs...), result)
+			}
 		}
 	}
 }

@@ -53,21 +53,23 @@ func (e *emitter) tailCall(in *ssa.Inst) {
 // raiseArguments is an epilogue for arguments that need more room than the parameters
 // had, and so overwrite the top of the frame.
 func (e *emitter) raiseArguments(bytes int32) {
-	const returnAddress = scratch - 1 // no argument is in it
+	const pushOperand = 6
 	offset := int32(0)
 	for r := range e.frame.Saved.All() {
 		offset -= 8
 		e.load(r, at(rbp, offset), ssa.I64)
 	}
-	e.load(returnAddress, at(rbp, 8), ssa.F64)
+	// A backtrace may start at any instruction, so the return address waits below them.
+	e.op(encIndirect, pushOperand, at(rbp, 8))
 	e.load(rbp, at(rbp, 0), ssa.I64)
-	e.SetFrameState(obj.FrameState{Depth: e.frame.Size + 8})
+	e.SetFrameState(obj.FrameState{})
 	distance := e.frame.Size + 16 + e.frame.ParamBytes - bytes
-	for offset := bytes - 8; offset >= 0; offset -= 8 {
+	for offset := bytes; offset > 0; offset -= 8 {
 		e.load(scratch, at(rsp, offset), ssa.F64)
 		e.store(at(rsp, distance+offset), scratch, 8)
 	}
-	e.moveReturnAddress(returnAddress, distance-8)
+	e.load(scratch, at(rsp, 0), ssa.F64)
+	e.moveReturnAddress(scratch, distance)
 }
 
 // moveReturnAddress pops bytes, and leaves the address in a register on top of the stack.

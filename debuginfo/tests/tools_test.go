@@ -39,11 +39,21 @@ var calleeSaved = map[string]string{
 	"linux/arm64": "x19 x20 x21 x22 x23 x24 x25 x26 x27",
 }
 
-// At each instruction of a whole run, gdb must work out the same registers for the
-// runtime's call of the guest.
 func TestUnwindingFromEveryInstruction(t *testing.T) {
+	stepThrough(t, "testdata/frames.wat", []string{"early_return", "stack_arguments", "crowded_leaf", "enterKernel", "saving_leaf", "trap7"},
+		`^wasm trap: integer divide by zero\s+in saving_leaf\s+at offset \w+\s+in _start\s+at offset \w+\n$`)
+}
+
+func TestUnwindingDuringTailCallsAndThrows(t *testing.T) {
+	stepThrough(t, "testdata/leaving.wat", []string{"frameless", "growing", "keeping", "shrinking", "thrower", "Throw", "catcher"},
+		`^wasm trap: unreachable\s+in _start\s+at offset \w+\n$`)
+}
+
+// stepThrough runs a module, which must visit some functions and then trap. At each
+// instruction, gdb must work out the same registers for the runtime's call of the guest.
+func stepThrough(t *testing.T, path string, visited []string, report string) {
 	t.Parallel()
-	module, err := os.ReadFile("testdata/frames.wat")
+	module, err := os.ReadFile(path)
 	check(t, err)
 	testenv.EachTarget(t, func(t *testing.T, target string) {
 		p := build(t, module, ingot.Options{Target: target, Debug: ingot.Debug{Disable: []string{"inline"}}})
@@ -59,7 +69,7 @@ func TestUnwindingFromEveryInstruction(t *testing.T) {
 			echo \n
 			stepi
 		end`)
-		expect(t, out, "early_return", "stack_arguments", "crowded_leaf", "enterKernel", "saving_leaf", "trap7")
+		expect(t, out, visited...)
 		states := regexp.MustCompile(`outer:.*`).FindAllStringIndex(out, -1)
 		first := out[states[0][0]:states[0][1]]
 		expect(t, first, "7001, 7002")
@@ -68,7 +78,7 @@ func TestUnwindingFromEveryInstruction(t *testing.T) {
 				t.Fatalf("got %s, want %s, after:\n%s", got, first, out[max(state[0]-400, 0):state[0]])
 			}
 		}
-		expect(t, p.trapReport(), `^wasm trap: integer divide by zero\s+in saving_leaf\s+at offset \w+\s+in _start\s+at offset \w+\n$`)
+		expect(t, p.trapReport(), report)
 	})
 }
 

@@ -3,6 +3,7 @@ package fromwasm
 import (
 	"fmt"
 	"maps"
+	"math/bits"
 	"runtime"
 	"slices"
 	"strings"
@@ -189,16 +190,17 @@ func TestEveryTypedInstruction(t *testing.T) {
 	m := load(t, `(module (memory 1) (table 1 funcref) (elem func) (data ""))`)
 	for op := range wasm.NumOpcodes {
 		sig := op.Info().Type
-		if sig == nil || op.Info().Feature != wasm.V2 {
+		if sig == nil {
 			continue
 		}
 		var code []wasm.Instr
 		for i := range sig.Params {
 			code = append(code, wasm.Instr{Op: wasm.OpLocalGet, Index: uint32(i)})
 		}
+		natural := uint8(bits.TrailingZeros8(max(op.Info().Width, 1)))
 		index := uint32(len(m.Funcs))
 		m.Types = append(m.Types, wasm.Type{FuncType: *sig})
-		m.Funcs = append(m.Funcs, wasm.Func{Type: index, Body: wasm.NewExpr(append(code, wasm.Instr{Op: op})...)})
+		m.Funcs = append(m.Funcs, wasm.Func{Type: index, Body: wasm.NewExpr(append(code, wasm.Instr{Op: op, Align: natural})...)})
 		m.Exports = append(m.Exports, wasm.Export{Name: op.String(), Index: index})
 	}
 	m, err := wasm.Load(wasm.Encode(m), wasm.Supported)
@@ -213,7 +215,8 @@ func TestEveryTypedInstruction(t *testing.T) {
 			}
 			f.Name = "f"
 			text := f.Canonical()
-			if other, found := sameAs[text]; found {
+			// A relaxed instruction may be its strict counterpart, and no other.
+			if other, found := sameAs[text]; found && other != strings.Replace(fn.Label, "relaxed_trunc", "trunc_sat", 1) {
 				t.Errorf("%s and %s both become\n%s", other, fn.Label, text)
 			}
 			sameAs[text] = fn.Label

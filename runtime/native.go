@@ -6,7 +6,7 @@ import (
 )
 
 // Stubs and generated code call these, which the Go toolchain cannot see.
-var _ = []any{start, trapped, outOfRange, equalStrings}
+var _ = []any{start, trapped, outOfRange, equalStrings, findLanding, uncaught}
 
 func nativeFuncAddress(fn any) uintptr { return reflect.ValueOf(fn).Pointer() }
 

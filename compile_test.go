@@ -44,6 +44,17 @@ func TestLibraryWithImportsIsToldOfBoth(t *testing.T) {
 	}
 }
 
+func TestThreadWithoutAnEntryIsAnEntryError(t *testing.T) {
+	const spawns = `(import "wasi" "thread-spawn" (func (param i32) (result i32)))`
+	for _, otherImport := range []string{"", `(import "a" "b" (func))`} {
+		_, err := Compile(t.Context(), []byte(spawns+otherImport+`(func (export "_start"))`), Options{Name: "m"})
+		got, ok := errors.AsType[*EntryError](err)
+		if !ok || !strings.HasPrefix(got.Error(), "m: ") || !strings.Contains(got.Error(), "wasi_thread_start") {
+			t.Errorf("with %q: got %v, want an EntryError that names the module and the export", otherImport, err)
+		}
+	}
+}
+
 func TestOptionErrors(t *testing.T) {
 	for _, opts := range []Options{
 		{Target: "plan9/mips"},

@@ -33,10 +33,13 @@ func publicError(name string, err error) error {
 		return &ModuleError{Problem: TooLarge, message: name + size.Error()}
 	}
 
-	// A library usually has both of these faults.
+	// A library usually has more than one of these faults.
 	var faults []error
 	if entry, ok := errors.AsType[*compile.EntryError](err); ok {
 		faults = append(faults, &EntryError{name + entry.Error()})
+	}
+	if threads, ok := errors.AsType[*compile.ThreadsError](err); ok {
+		faults = append(faults, &EntryError{name + threads.Error()})
 	}
 	if unresolved, ok := errors.AsType[*compile.ImportError](err); ok {
 		public := &ImportError{message: name + unresolved.Error()}

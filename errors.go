@@ -32,15 +32,17 @@ const (
 )
 
 // EntryError reports a module that is not a command: it does not export a
-// function "_start" that takes and returns nothing.
+// function "_start" that takes and returns nothing. Or it imports WASI's
+// "thread-spawn", and lacks the export or the imported memories that a new thread needs.
 type EntryError struct {
 	message string
 }
 
 func (e *EntryError) Error() string { return e.message }
 
-// ImportError reports every import that is not a function of WASI preview 1
-// with the type that WASI gives it, nor, for an object file, one that C can supply.
+// ImportError reports every import that the output cannot supply. An executable has
+// the functions of WASI preview 1, "thread-spawn" and shared memories; for an object
+// file, see [CompileObject].
 type ImportError struct {
 	Imports []Import
 

@@ -36,7 +36,7 @@ type Options struct {
 	// Timeout, unless zero, ends the executable with [ExitTimeout] and a backtrace
 	// that long after it starts. It adds nothing to the guest's code.
 	Timeout time.Duration
-	// MaxMemory, unless zero, is how many bytes the guest's memory can grow to.
+	// MaxMemory, unless zero, is how many bytes each of the guest's memories can grow to.
 	// Its tables may together take as many again, and so may its garbage-collected heap.
 	MaxMemory uint64
 	// StackSize is how many bytes the guest's calls can take before they trap.

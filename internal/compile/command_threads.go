@@ -2,9 +2,9 @@ package compile
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ingot-wasm/ingot/runtime/image"
 	"github.com/ingot-wasm/ingot/ssa/fromwasm"
@@ -62,22 +62,33 @@ func ownMemories(m *wasm.Module) *wasm.Module {
 	return &owner
 }
 
-// checkThreads returns what is wrong with m's use of wasi-threads, apart from its imports.
+// ThreadsError reports a module that spawns threads, and lacks what a new one needs.
+type ThreadsError struct {
+	Faults []string
+}
+
+func (e *ThreadsError) Error() string {
+	return `the module imports "wasi" "thread-spawn", but ` + strings.Join(e.Faults, ",\n  and ")
+}
+
+// checkThreads returns a *ThreadsError if m misuses wasi-threads, apart from its imports.
 func checkThreads(m *wasm.Module) error {
 	if !spawnsThreads(m) {
 		return nil
 	}
-	const spawns = `the module imports "wasi" "thread-spawn", but `
-	var errs []error
+	var faults []string
 	want := wasm.FuncType{Params: []wasm.ValType{wasm.I32, wasm.I32}}
 	if entry, ok := m.Export(fromwasm.ThreadEntry); !ok {
-		errs = append(errs, fmt.Errorf(spawns+"has no export %q, a %s, where a new thread begins", fromwasm.ThreadEntry, describeFunc(want)))
+		faults = append(faults, fmt.Sprintf("has no export %q, a %s, where a new thread begins", fromwasm.ThreadEntry, describeFunc(want)))
 	} else if entry.Kind != wasm.KindFunc || !m.FuncType(entry.Index).Equal(want) {
-		errs = append(errs, fmt.Errorf(spawns+"its export %q is a %s, want %s", fromwasm.ThreadEntry, describe(m, entry.Kind, entry.Index), describeFunc(want)))
+		faults = append(faults, fmt.Sprintf("its export %q is a %s, want %s", fromwasm.ThreadEntry, describe(m, entry.Kind, entry.Index), describeFunc(want)))
 	}
 	if own := slices.IndexFunc(m.Memories, func(memory wasm.Memory) bool { return !memory.Imported }); own >= 0 {
-		errs = append(errs, fmt.Errorf(spawns+"defines memory %d itself, so its threads could not share it; want an imported, shared memory"+
+		faults = append(faults, fmt.Sprintf("defines memory %d itself, so its threads could not share it; want an imported, shared memory"+
 			"\n  With clang, compile with -pthread and link with -Wl,--import-memory,--export-memory,--max-memory=BYTES", own))
 	}
-	return errors.Join(errs...)
+	if faults == nil {
+		return nil
+	}
+	return &ThreadsError{faults}
 }

@@ -9,7 +9,15 @@ import (
 	"github.com/ingot-wasm/ingot/spec-tests/node/nodetest"
 )
 
+const waitsForEver = `(memory 1 1 shared) (func $wait (drop (memory.atomic.wait32 (i32.const 0) (i32.const 0) (i64.const -1))))`
+
 var diffModules = map[string]string{
+	"wait-app.wat":   waitsForEver + `(export "_start" (func $wait))`,
+	"wait-lib.wat":   waitsForEver + `(export "wait" (func $wait))`,
+	"wait-start.wat": waitsForEver + `(start $wait) (func (export "f"))`,
+	"shared.wat":     `(import "env" "memory" (memory 1 1 shared)) (func (export "_start") (drop (i32.atomic.load (i32.const 1))))`,
+	"spawn.wat": `(import "wasi" "thread-spawn" (func (param i32) (result i32)))
+		(func (export "wasi_thread_start") (param i32 i32)) (func (export "_start"))`,
 	"lib.wat":  `(func (export "div") (param i32 i32) (result i32) (i32.div_s (local.get 0) (local.get 1)))`,
 	"app.wat":  `(func (export "_start") unreachable)`,
 	"none.wat": `(memory 1)`,
@@ -59,6 +67,12 @@ func TestDiffCommandLines(t *testing.T) {
 		{"diff --generate 3 --features 4.0", exitUsage, `unknown feature "4.0"`},
 		{"diff --features 3.0 lib.wat", exitUsage, "what --generate writes"},
 		{"diff select.wat", exitFailure, "the oracle may be wrong: wazero has only part of typed function references"},
+		{"diff --timeout 200ms wait-app.wat", exitInconclusive, "wazero did not finish in 200ms"},
+		{"diff --timeout 200ms wait-lib.wat --rounds 2", exitInconclusive, "every call ran out of stack or of time"},
+		{"diff --timeout 200ms --oracle compiler wait-lib.wat --rounds 2", exitInconclusive, "every call ran out of stack or of time"},
+		{"diff --timeout 200ms wait-start.wat", exitInconclusive, "did not finish the start function"},
+		{"diff shared.wat", 0, "no difference in output"},
+		{"diff spawn.wat", exitInconclusive, `"thread-spawn", which no oracle provides`},
 		{"diff gc.wat", exitInconclusive, "uses garbage collection (GC), which wazero cannot run; --oracle node can"},
 	})
 }
@@ -68,6 +82,7 @@ func TestDiffWithNode(t *testing.T) {
 	checkDiffCases(t, []diffCase{
 		{"diff --oracle node gc.wat", 0, "no difference in 6 calls"},
 		{"diff --oracle node select.wat", 0, "no difference in 6 calls"},
+		{"diff --oracle node shared.wat", 0, "no difference in output"},
 		{"diff --oracle node app.wat", 0, "no difference in output"},
 		{"diff --oracle node --generate 3 --features 3.0", 0, "3 programs"},
 		{"diff --oracle node --gc-stress inode.wat", exitFailure, "reproduce with:\n  ingot diff --oracle=node --gc-stress inode.wat"},

@@ -29,7 +29,7 @@ func Command(ctx context.Context, cfg Config, m *wasm.Module, settings image.Set
 		if err := b.addUnits(ctx, b.commandUnit(m)); err != nil {
 			return err
 		}
-		if spawnsThreads(m) {
+		if SpawnsThreads(m) {
 			if err := b.addThreadRuntime(ctx); err != nil {
 				return err
 			}
@@ -44,9 +44,9 @@ func Command(ctx context.Context, cfg Config, m *wasm.Module, settings image.Set
 }
 
 func (b *build) commandUnit(m *wasm.Module) *fromwasm.Unit {
-	threads := spawnsThreads(m)
+	threads := SpawnsThreads(m)
 	if !threads {
-		m = ownMemories(m)
+		m = OwnMemories(m)
 	}
 	return fromwasm.NewUnit(m, fromwasm.Options{
 		Closed: true, Command: true, Threads: threads, Inline: b.cfg.inlines(),

@@ -40,16 +40,16 @@ func (b *build) addThreadRuntime(ctx context.Context) error {
 	return err
 }
 
-// spawnsThreads reports whether m follows wasi-threads.
-func spawnsThreads(m *wasm.Module) bool {
+// SpawnsThreads reports whether m follows wasi-threads.
+func SpawnsThreads(m *wasm.Module) bool {
 	return slices.ContainsFunc(m.Imports, func(imp wasm.Import) bool {
 		return imp.Kind == wasm.KindFunc && image.IsThreadSpawn(imp.Module, imp.Name)
 	})
 }
 
-// ownMemories returns m with its imported memories made its own, which is the same
+// OwnMemories returns m with its imported memories made its own, which is the same
 // to a program that has one instance.
-func ownMemories(m *wasm.Module) *wasm.Module {
+func OwnMemories(m *wasm.Module) *wasm.Module {
 	if len(m.Memories) == 0 || !m.Memories[0].Imported {
 		return m
 	}
@@ -73,7 +73,7 @@ func (e *ThreadsError) Error() string {
 
 // checkThreads returns a *ThreadsError if m misuses wasi-threads, apart from its imports.
 func checkThreads(m *wasm.Module) error {
-	if !spawnsThreads(m) {
+	if !SpawnsThreads(m) {
 		return nil
 	}
 	var faults []string

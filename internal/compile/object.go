@@ -102,7 +102,7 @@ func (o *objectBuild) newUnit() *fromwasm.Unit {
 		library.Exports = append(library.Exports, export.Export)
 	}
 	// No C identifier holds a dot, so no export can take one of the unit's names.
-	return fromwasm.NewUnit(ownMemories(o.module), fromwasm.Options{
+	return fromwasm.NewUnit(OwnMemories(o.module), fromwasm.Options{
 		Prefix: "wasm.", Inline: o.cfg.inlines(), ProbeStores: o.target.TearsStores(), Host: wasiSymbol, Library: library,
 		Profile: o.cfg.Profile,
 	})

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/ingot-wasm/ingot/internal/compile"
 	"github.com/ingot-wasm/ingot/runtime/abi"
 	"github.com/ingot-wasm/ingot/runtime/image"
 	"github.com/ingot-wasm/ingot/wasm"
@@ -57,7 +58,10 @@ func Command(ctx context.Context, opts Options, m *wasm.Module, inv Invocation) 
 	if opts.Node != nil && len(inv.Dirs) > 0 {
 		return nil, inconclusive("node cannot be kept inside a directory, so none can be granted")
 	}
-	d, err := commands(ctx, opts, m, m, inv)
+	if compile.SpawnsThreads(m) {
+		return nil, inconclusive(`the module imports "wasi" "thread-spawn", which no oracle provides`)
+	}
+	d, err := commands(ctx, opts, m, compile.OwnMemories(m), inv)
 	return d.against(opts), err
 }
 

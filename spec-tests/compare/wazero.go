@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tetratelabs/wazero"
@@ -52,6 +53,27 @@ func wazeroCompile(ctx context.Context, engine wazero.Runtime, binary []byte) (c
 		}
 	}()
 	return engine.CompileModule(ctx, binary)
+}
+
+// untilDone returns what run does, or ctx's error if that ends first. wazero heeds no
+// context in a memory.atomic.wait, so a guest that can wait is left there.
+func untilDone[T any](ctx context.Context, m *wasm.Module, run func() (T, error)) (none T, _ error) {
+	if !slices.ContainsFunc(m.Memories, func(memory wasm.Memory) bool { return memory.Limits.Shared }) {
+		return run()
+	}
+	var result T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		result, err = run()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return result, err
+	case <-ctx.Done():
+		return none, ctx.Err()
+	}
 }
 
 func partlyAdvice(features wasm.Features) string {

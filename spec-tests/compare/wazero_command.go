@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental/sysfs"
 	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
 	"github.com/tetratelabs/wazero/sys"
@@ -37,7 +38,8 @@ func runWazero(ctx context.Context, opts Options, m *wasm.Module, inv Invocation
 	}
 	limited, cancel := opts.limit(ctx)
 	defer cancel()
-	_, err = engine.InstantiateModule(limited, compiled, wazeroConfig(inv, box).WithFSConfig(mounts))
+	config := wazeroConfig(inv, box).WithFSConfig(mounts)
+	_, err = untilDone(limited, m, func() (api.Module, error) { return engine.InstantiateModule(limited, compiled, config) })
 
 	exit, exited := errors.AsType[*sys.ExitError](err)
 	switch {

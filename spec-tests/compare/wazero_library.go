@@ -44,7 +44,9 @@ func (w *wazeroLibrary) restart(ctx context.Context) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, w.timeout)
 	defer cancel()
 	w.funcs = map[string]api.Function{}
-	instance, err := w.runtime.InstantiateModule(ctx, w.compiled, wazero.NewModuleConfig().WithName("").WithStartFunctions())
+	instance, err := untilDone(ctx, w.module, func() (api.Module, error) {
+		return w.runtime.InstantiateModule(ctx, w.compiled, wazero.NewModuleConfig().WithName("").WithStartFunctions())
+	})
 	if err != nil {
 		w.instance = nil
 		return wazeroError(err)
@@ -68,13 +70,14 @@ func (w *wazeroLibrary) invoke(ctx context.Context, name string, args []machine.
 	}
 	ctx, cancel := context.WithTimeout(ctx, w.timeout)
 	defer cancel()
-	words, err := w.funcs[name].Call(ctx, words...)
+	function := w.funcs[name]
+	returned, err := untilDone(ctx, w.module, func() ([]uint64, error) { return function.Call(ctx, words...) })
 	if err != nil {
 		return nil, wazeroError(err)
 	}
 	results := make([]machine.Value, len(types))
 	for i, t := range types {
-		results[i], words = w.value(t, words[0], words[wordsIn(t)-1]), words[wordsIn(t):]
+		results[i], returned = w.value(t, returned[0], returned[wordsIn(t)-1]), returned[wordsIn(t):]
 	}
 	return results, nil
 }

@@ -55,11 +55,7 @@ func SeededCalls(m *wasm.Module, seed uint64, rounds int) []Call {
 
 // needsGuestObject says that no value of a type can be made from outside.
 func needsGuestObject(t wasm.ValType) bool {
-	return !t.Defaultable() && t.Heap() != wasm.HeapExtern && !holdsI31(t)
-}
-
-func holdsI31(t wasm.ValType) bool {
-	return t.Heap() == wasm.HeapAny || t.Heap() == wasm.HeapEq || t.Heap() == wasm.HeapI31
+	return !t.Defaultable() && t.Heap() != wasm.HeapExtern && !machine.HoldsI31(t)
 }
 
 func randomValue(r *rand.Rand, m *wasm.Module, t wasm.ValType) machine.Value {
@@ -70,7 +66,7 @@ func randomValue(r *rand.Rand, m *wasm.Module, t wasm.ValType) machine.Value {
 		return machine.NewValue(t, r.Uint64N(3), 0)
 	case t.Heap() == wasm.HeapExtern:
 		return machine.NewValue(wasm.ExternRef, 1+r.Uint64N(2), 0)
-	case holdsI31(t) && (!t.Nullable() || r.IntN(3) > 0):
+	case machine.HoldsI31(t) && (!t.Nullable() || r.IntN(3) > 0):
 		return machine.NewI31(uint32(generate.Bits(r, wasm.I32)[0]))
 	}
 	return machine.Value{Type: hierarchy(m, t)}

@@ -10,7 +10,7 @@ import (
 // A command that reproduces a difference must pass on every bit of its arguments.
 func TestLiteralsReadBack(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	values := []Value{{Type: wasm.FuncRef}, {Type: wasm.ExternRef}, NewValue(wasm.ExternRef, 1, 0)}
+	values := []Value{{Type: wasm.FuncRef}, {Type: wasm.ExternRef}, NewValue(wasm.ExternRef, 1, 0), NewI31(0), NewI31(5), NewI31(1<<31 - 1)}
 	for _, typ := range []wasm.ValType{wasm.I32, wasm.I64, wasm.F32, wasm.F64, wasm.V128} {
 		for _, bits := range []uint64{0, 1, 1 << 31, 1 << 63, 0x7f800000, 0xffc00000, 0x7f800001, 0xfff << 52, 0x7ff8 << 48, 0x7ff<<52 | 1} {
 			values = append(values, NewValue(typ, bits, ^bits), NewValue(typ, r.Uint64(), r.Uint64()))

@@ -33,6 +33,11 @@ func NewI31(n uint32) Value {
 	return Value{Type: wasm.AnyRef, Bits: [2]uint64{uint64(n<<1 | 1)}, Referent: I31}
 }
 
+// HoldsI31 reports whether an i31 is a value of type t.
+func HoldsI31(t wasm.ValType) bool {
+	return t.Heap() == wasm.HeapAny || t.Heap() == wasm.HeapEq || t.Heap() == wasm.HeapI31
+}
+
 // IsNull reports whether v is a null reference.
 func (v Value) IsNull() bool { return (v.Type == 0 || v.Type.IsRef()) && v.Bits[0] == 0 }
 

@@ -52,15 +52,18 @@ func FromScript(v text.Value) Value {
 }
 
 // ParseLiteral reads what Literal writes, and any other number of the text format.
+// Where the type allows an i31, a number is one.
 func ParseLiteral(t wasm.ValType, literal string) (Value, error) {
 	op := t.String() + ".const"
 	switch {
-	case t.IsRef() && literal == "null":
+	case t.IsRef() && literal == "null" && t.Nullable():
 		return Value{Type: t}, nil
 	case t.Heap() == wasm.HeapExtern:
 		op = "ref.extern"
-	case t.Heap() == wasm.HeapAny:
-		op = "ref.host"
+	case HoldsI31(t):
+		op = "i32.const"
+	case !t.Defaultable():
+		return Value{}, fmt.Errorf("no value of type %s can be written, since only the module can make one", t)
 	case t.IsRef():
 		return Value{}, fmt.Errorf("%q is not a value of type %s, of which only null can be written", literal, t)
 	}
@@ -69,7 +72,11 @@ func ParseLiteral(t wasm.ValType, literal string) (Value, error) {
 		example := map[wasm.ValType]string{wasm.V128: `"i32x4 1 2 3 4"`, wasm.F32: "1.5", wasm.F64: "1.5"}[t]
 		return Value{}, fmt.Errorf("%q is not a value of type %s, such as %s", literal, t, cmp.Or(example, "7"))
 	}
-	return FromScript(script.Commands[0].Action.Args[0]), nil
+	v := FromScript(script.Commands[0].Action.Args[0])
+	if HoldsI31(t) {
+		return NewI31(uint32(v.Bits[0])), nil
+	}
+	return v, nil
 }
 
 func (v Value) appendCell(cells []byte) []byte {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -91,9 +92,14 @@ func awaitingValue(flags *pflag.FlagSet, word string) (flag *pflag.Flag) {
 // values lists what a flag accepts, each after prefix.
 func values(ctx context.Context, flags *pflag.FlagSet, flag, prefix, typed string) []candidate {
 	targets, cpus := compile.TargetNames()
+	listed := prefix + typed[:strings.LastIndexByte(typed, ',')+1]
 	switch flag {
 	case "disable":
-		return plain(prefix+typed[:strings.LastIndexByte(typed, ',')+1], compile.OptionalNames())
+		return plain(listed, compile.OptionalNames())
+	case "features":
+		if flags.Lookup("generate") != nil {
+			return plain(listed, slices.Sorted(maps.Keys(generatedFeatureNames)))
+		}
 	case "func", "print-func":
 		return plain(prefix, functionNames(ctx, flags.Arg(0)))
 	}
@@ -101,7 +107,7 @@ func values(ctx context.Context, flags *pflag.FlagSet, flag, prefix, typed strin
 		"target": targets, "cpu": cpus, "optimize": {"0", "1", "2"},
 		"emit": {emitExecutable, emitObject}, "bounds-checks": boundsChecks,
 		"after": compile.PassNames(), "print-after": compile.PassNames(), "show": views,
-		"oracle": {"interpreter", "compiler"}, "features": {"2.0"},
+		"oracle": oracles, "features": {"2.0", "3.0"},
 	}[flag])
 }
 

@@ -20,6 +20,8 @@ import (
 // exitInconclusive is diff's status when it found neither agreement nor a difference.
 const exitInconclusive = 3
 
+var oracles = []string{"interpreter", "compiler", "node"}
+
 var diffCommand = &command{
 	name:     "diff",
 	operands: "[flags] IN [ARG...]",
@@ -116,7 +118,7 @@ func (d *diffFlags) compare(ctx context.Context, std streams, operands []string)
 
 func (d *diffFlags) completeOptions(ctx context.Context, std streams) (err error) {
 	switch {
-	case d.oracle != "interpreter" && d.oracle != "compiler" && d.oracle != "node":
+	case !slices.Contains(oracles, d.oracle):
 		return usagef("unknown engine %q for --oracle, want interpreter, compiler or node", d.oracle)
 	case d.set.Changed("features") && !d.set.Changed("generate"):
 		return usagef("--features chooses what --generate writes; a module needs no flag for its features")

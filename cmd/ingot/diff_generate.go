@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/ingot-wasm/ingot/internal/exefile"
+	"github.com/ingot-wasm/ingot/internal/inspect"
 	"github.com/ingot-wasm/ingot/spec-tests/compare"
 	"github.com/ingot-wasm/ingot/spec-tests/generate"
 	"github.com/ingot-wasm/ingot/wasm"
@@ -62,12 +63,16 @@ func (d *diffFlags) compareGenerated(ctx context.Context, std streams) error {
 	return nil
 }
 
-var generatedFeatureNames = map[string]wasm.Features{
-	"2.0": wasm.V2, "3.0": generate.Extensions,
-	"tail-calls": wasm.TailCalls, "exceptions": wasm.Exceptions, "legacy-exceptions": wasm.LegacyExceptions,
-	"function-references": wasm.FunctionReferences, "gc": wasm.GC, "multi-memory": wasm.MultiMemory, "memory64": wasm.Memory64,
-	"relaxed-simd": wasm.RelaxedSIMD, "threads": wasm.Threads, "wide-arithmetic": wasm.WideArithmetic,
-}
+// generatedFeatureNames calls each extension what inspect does.
+var generatedFeatureNames = func() map[string]wasm.Features {
+	names := map[string]wasm.Features{"2.0": wasm.V2, "3.0": generate.Extensions}
+	for feature, name := range inspect.Proposals {
+		if generate.Extensions.Has(feature) {
+			names[name] = feature
+		}
+	}
+	return names
+}()
 
 func (d *diffFlags) generatedFeatures() (features wasm.Features, err error) {
 	for name := range strings.SplitSeq(d.features, ",") {

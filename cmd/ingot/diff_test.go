@@ -65,7 +65,7 @@ func TestDiffCommandLines(t *testing.T) {
 		{"diff --dir absent app.wat", exitInconclusive, `"absent"`},
 		{"diff none.wat", exitInconclusive, "exports no functions"},
 		{"diff deep.wat", exitInconclusive, "ran out of stack"},
-		{"diff --generate 3 --features tail-calls,threads", 0, "3 programs"},
+		{"diff --generate 3 --features tail-call,threads", 0, "3 programs"},
 		{"diff --generate 3 --features gc,threads", exitUsage, "wazero cannot run generated programs with garbage collection (GC); --oracle node can"},
 		{"diff --generate 3 --features 4.0", exitUsage, `unknown feature "4.0"`},
 		{"diff --features 3.0 lib.wat", exitUsage, "what --generate writes"},

@@ -21,8 +21,8 @@ const (
 	simd           = "simd"
 )
 
-// proposals names the extensions to WebAssembly 2.0, which package wasm tracks.
-var proposals = map[wasm.Features]string{
+// Proposals names the extensions to WebAssembly 2.0, which package wasm tracks.
+var Proposals = map[wasm.Features]string{
 	wasm.ExtendedConst:      "extended-const",
 	wasm.TailCalls:          "tail-call",
 	wasm.Exceptions:         "exception-handling",
@@ -73,7 +73,7 @@ func features(m *wasm.Module) (used, unsupported []string) {
 			set.addIf(isUsed, feature)
 		}
 	}
-	for feature, name := range proposals {
+	for feature, name := range Proposals {
 		set.addIf(later.Has(feature), name)
 	}
 	unsupported = []string{}

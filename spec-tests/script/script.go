@@ -89,6 +89,18 @@ func (s *step) run(ctx context.Context) Outcome {
 	outcome.Status, outcome.Expected, outcome.Got = Failed, expected, describe(s.Command, results, err)
 	if skipped {
 		outcome.Status = Skipped
+	} else if s.holdsInVersion2() {
+		outcome.Expected += ", as it is with --features 2.0"
 	}
 	return outcome
+}
+
+// holdsInVersion2 finds the assertions of 2.0's scripts that 3.0 made false.
+func (s *step) holdsInVersion2() bool {
+	if s.Kind != text.AssertMalformed && s.Kind != text.AssertInvalid {
+		return false
+	}
+	_, err := s.Module.Load(wasm.V2)
+	_, ok := judge(s.Command, nil, err)
+	return ok
 }

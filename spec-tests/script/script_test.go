@@ -73,6 +73,15 @@ func TestSkipsOnlyExtensions(t *testing.T) {
 	checkMarks(t, strict, Run(t.Context(), opts, "test.wast", []byte(strict)))
 }
 
+func TestScriptOfVersion2IsPointedToItsFlag(t *testing.T) {
+	for module, want := range map[string]bool{`(memory 1) (memory 1)`: true, `(memory 1)`: false} {
+		outcome := Run(t.Context(), testOptions(), "test.wast", []byte(`(assert_invalid (module `+module+`) "multiple memories")`))[0]
+		if outcome.Status != Failed || strings.Contains(outcome.Expected, "--features 2.0") != want {
+			t.Errorf("%s: got %+v, want a failure; naming the flag: %t", module, outcome, want)
+		}
+	}
+}
+
 const counterScript = `
 (module $counter (global $n (mut i32) (i32.const 0))
   (func (export "next") (result i32) (global.set $n (i32.add (global.get $n) (i32.const 1))) (global.get $n))

@@ -18,7 +18,7 @@ func TestModuleErrors(t *testing.T) {
 	for module, want := range map[string]ModuleError{
 		prefix + "\x0a\x05\x01\x03\x00\xff\x0b":                     {Problem: Malformed, Offset: 23},
 		prefix + "\x0a\x05\x01\x03\x00\x6a\x0b":                     {Problem: Invalid, Offset: 23},
-		prefix + "\x0a\x06\x01\x04\x00\x12\x00\x0b":                 {Problem: Unsupported, Offset: 23},
+		prefix + "\x0a\x06\x01\x04\x00\xe2\x00\x0b":                 {Problem: Unsupported, Offset: 23}, // suspend
 		prefix + "\x0a\x0a\x01\x08\x01\xff\xff\xff\xff\x07\x7f\x0b": {Problem: TooLarge, Offset: 22},
 		"(module\n (func i32.frob))":                                {Problem: Malformed, Line: 2, Column: 8},
 		"(module\n (func i32.add))":                                 {Problem: Invalid, Line: 2, Column: 8},

@@ -12,6 +12,8 @@ import (
 	"github.com/ingot-wasm/ingot/internal/profile"
 	"github.com/ingot-wasm/ingot/spec-tests/compare"
 	"github.com/ingot-wasm/ingot/spec-tests/generate"
+	"github.com/ingot-wasm/ingot/spec-tests/node"
+	"github.com/ingot-wasm/ingot/spec-tests/node/nodetest"
 	"github.com/ingot-wasm/ingot/ssa/fromwasm"
 	"github.com/ingot-wasm/ingot/wasm"
 	"github.com/ingot-wasm/ingot/wasm/text"
@@ -33,7 +35,7 @@ func randomProfile(m *wasm.Module, r *rand.Rand) *profile.Profile {
 	var in wasm.Instr
 	for i, fn := range m.Funcs {
 		for reader := wasm.NewReader(fn.Body); !fn.Imported && reader.Next(&in); {
-			if in.Op == wasm.OpCallIndirect && r.IntN(5) > 0 {
+			if in.Op.Info().Imm == wasm.ImmIndirect && r.IntN(5) > 0 {
 				calls := max(count(), 1000)
 				copy(p.Counts[p.At(uint32(i), in.Offset):], []uint64{calls, r.Uint64N(9), calls - calls/4, 0, 0, 0, 0, 0, 0})
 			}
@@ -43,8 +45,14 @@ func randomProfile(m *wasm.Module, r *rand.Rand) *profile.Profile {
 }
 
 func TestProfilesNeverChangeBehaviour(t *testing.T) {
+	t.Run("2.0", func(t *testing.T) { compareProfiled(t, wasm.V2, nil) })
+	t.Run("extensions", func(t *testing.T) { compareProfiled(t, generate.Extensions, nodetest.Pool(t)) })
+}
+
+func compareProfiled(t *testing.T, features wasm.Features, oracle *node.Pool) {
 	for seed := range *profiledPrograms {
-		m, err := text.Load("", []byte(generate.Program(seed, generate.Options{SIMD: true, Command: true})), wasm.Supported)
+		program := generate.Program(seed, generate.Options{SIMD: true, Command: true, Features: features})
+		m, err := text.Load("", []byte(program), wasm.Supported)
 		if err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
@@ -52,7 +60,7 @@ func TestProfilesNeverChangeBehaviour(t *testing.T) {
 		if seed%4 == 0 {
 			cfg.Instrument = &fromwasm.Instrumentation{Layout: cfg.Profile.Layout, Path: filepath.Join(t.TempDir(), "profile")}
 		}
-		opts := compare.Options{Config: cfg, Timeout: time.Minute}
+		opts := compare.Options{Config: cfg, Node: oracle, Timeout: time.Minute}
 		if difference, err := compare.Command(t.Context(), opts, m, compare.Invocation{Args: []string{"generated"}}); difference != nil || err != nil {
 			t.Errorf("seed %d: difference %v, error %v", seed, difference, err)
 		}

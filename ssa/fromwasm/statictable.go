@@ -1,8 +1,10 @@
 package fromwasm
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
+	"sort"
 
 	"github.com/ingot-wasm/ingot/codegen/obj"
 	"github.com/ingot-wasm/ingot/wasm"
@@ -21,6 +23,9 @@ type tableInfo struct {
 type staticTable struct {
 	symbol  string
 	entries []uint32 // a function, or noNode
+	// members has a site for each function among the entries. They are in order of
+	// type id, so that every group is a slice of them.
+	members []site
 	hasNull bool
 }
 
@@ -50,19 +55,24 @@ func (u *Unit) planTables(uses *usage) {
 		}
 	}
 
-	groups := u.groupEntries()
+	u.listMembers()
+	type groupKey struct{ table, typeID uint32 }
+	groups := map[groupKey]uint32{}
 	for i := range m.Funcs {
-		caller := &u.nodes[i]
-		for j := range caller.sites {
-			call := &caller.sites[j]
+		for j := range u.nodes[i].sites {
+			call := &u.nodes[i].sites[j]
 			if !call.indirect {
 				continue
 			}
-			if call.target = noNode; call.table == noTable || u.tables[call.table].static == nil {
-				caller.summary = unknownCallee
-			} else if group, found := groups[groupKey{call.table, u.typeIDs[call.typ]}]; found {
-				call.target = group
+			if call.table == noTable || u.tables[call.table].static == nil {
+				call.target, u.nodes[i].summary = noNode, unknownCallee
+				continue
 			}
+			key := groupKey{call.table, u.typeIDs[call.typ]}
+			if _, found := groups[key]; !found {
+				groups[key] = u.addGroup(u.tables[call.table].static, call.typ)
+			}
+			call.target = groups[key]
 		}
 	}
 }
@@ -105,35 +115,38 @@ func staticEntry(value constant) uint32 {
 	return noNode
 }
 
-type groupKey struct{ table, typeID uint32 }
-
-// groupEntries adds a node for each type in each static table, and for their supertypes.
-func (u *Unit) groupEntries() map[groupKey]uint32 {
-	groups := map[groupKey]uint32{}
+// listMembers gives each static table its members and hasNull.
+func (u *Unit) listMembers() {
 	lastTable := make([]uint32, len(u.module.Funcs)) // plus one: where each was last seen
 	for i := range u.tables {
 		table := u.tables[i].static
 		if table == nil {
 			continue
 		}
-		table.hasNull = slices.Contains(table.entries, noNode)
 		for _, index := range table.entries {
-			if index == noNode || lastTable[index] == uint32(i+1) {
-				continue
-			}
-			lastTable[index] = uint32(i + 1)
-			for typ, more := u.module.Funcs[index].Type, true; more; typ, more = u.module.Types[typ].Super, u.module.Types[typ].HasSuper {
-				key := groupKey{uint32(i), u.typeIDs[typ]}
-				group, found := groups[key]
-				if !found {
-					group = uint32(len(u.nodes))
-					groups[key], u.nodes = group, append(u.nodes, node{})
-				}
-				u.nodes[group].sites = append(u.nodes[group].sites, site{target: index, indirect: true})
+			if index == noNode {
+				table.hasNull = true
+			} else if lastTable[index] != uint32(i+1) {
+				lastTable[index] = uint32(i + 1)
+				table.members = append(table.members, site{target: index, indirect: true})
 			}
 		}
+		slices.SortStableFunc(table.members, func(x, y site) int { return cmp.Compare(u.funcTypeID(x.target), u.funcTypeID(y.target)) })
 	}
-	return groups
+}
+
+// addGroup adds a node for the members of a table that are of a type or its
+// subtypes, or returns noNode if there are none.
+func (u *Unit) addGroup(table *staticTable, typeIndex uint32) uint32 {
+	before := func(id uint32) int {
+		return sort.Search(len(table.members), func(i int) bool { return u.funcTypeID(table.members[i].target) >= id })
+	}
+	members := table.members[before(u.typeIDs[typeIndex]):before(u.lastSubtype[typeIndex]+1)]
+	if len(members) == 0 {
+		return noNode
+	}
+	u.nodes = append(u.nodes, node{sites: members})
+	return uint32(len(u.nodes) - 1)
 }
 
 func (u *Unit) funcTypeID(index uint32) uint32 { return u.typeIDs[u.module.Funcs[index].Type] }

@@ -46,6 +46,47 @@ func TestUnreachableFunctionsAreDropped(t *testing.T) {
 	}
 }
 
+func TestAnIndirectCallReachesOnlySubtypes(t *testing.T) {
+	const module = `(module
+		(type $top (sub (func))) (type $left (sub $top (func))) (type $below (sub $left (func)))
+		(type $right (sub final $top (func))) (type $unused (sub $below (func)))
+		(table funcref (elem $below $right $plain $top $left $below))
+		(func $top (type $top)) (func $left (type $left)) (func $below (type $below)) (func $right (type $right)) (func $plain)
+		(memory 0) (func $main (export "_start") (call_indirect (type $%s) (memory.size))))`
+	for called, want := range map[string]string{
+		"top": "top left below right main", "left": "left below main", "below": "below main", "right": "right main", "unused": "main",
+	} {
+		u := NewUnit(load(t, fmt.Sprintf(module, called)), options("command"))
+		if got := strings.Join(guestLabels(u), " "); got != want {
+			t.Errorf("a call of type $%s reaches %s, want %s", called, got, want)
+		}
+	}
+}
+
+func TestSupertypesDoNotMultiplyTheCostOfTables(t *testing.T) {
+	allocated := func(depth int) uint64 {
+		source := "(module (type (sub (func)))"
+		for super := range wasm.MaxSubtypeDepth {
+			source += fmt.Sprintf("(type (sub %d (func)))", super)
+		}
+		var elements string
+		for i := range 100 {
+			source += fmt.Sprintf("(func (type %d))", depth)
+			elements += fmt.Sprint(" ", i)
+		}
+		m := load(t, source+strings.Repeat("(table funcref (elem"+elements+"))", 100)+
+			`(func (export "_start") (call_indirect (type 0) (i32.const 0))))`)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		NewUnit(m, options("command"))
+		runtime.ReadMemStats(&after)
+		return after.TotalAlloc - before.TotalAlloc
+	}
+	if shallow, deep := allocated(0), allocated(wasm.MaxSubtypeDepth); deep > 2*shallow {
+		t.Errorf("planning takes %d bytes with no supertypes, and %d with the most", shallow, deep)
+	}
+}
+
 func TestWritesAreSummarisedAroundCycles(t *testing.T) {
 	u := NewUnit(load(t, `(module (memory 1) (global $g (mut i32) (i32.const 0))
 		(table funcref (elem $stores))

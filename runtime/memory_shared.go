@@ -9,11 +9,6 @@ import (
 // growing lets one shared memory grow at a time. Linux would make them take turns anyway.
 var growing mutex
 
-// SharedMemoryCreate is MemoryCreate for a shared memory. No other thread can see it yet.
-func SharedMemoryCreate(m *abi.Memory, fixedBase uintptr, minPages, maxPages uint64) {
-	MemoryCreate(m, fixedBase, minPages, maxPages)
-}
-
 // SharedMemoryGrow is MemoryGrow while other threads run. It opens no byte past the
 // new end, even for a moment, and publishes the size only once the pages are there.
 func SharedMemoryGrow(m *abi.Memory, delta uint64) int64 {

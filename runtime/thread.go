@@ -6,7 +6,7 @@ import (
 	"github.com/ingot-wasm/ingot/runtime/abi"
 )
 
-// Only a command that imports wasi.thread-spawn links this file, thread_end.go and
+// Only a command that imports wasi.thread-spawn links the files thread*.go and
 // wasi_shared.go. Package compile lists the functions there that stand in for others.
 //
 // A spawned thread is one mapping. From low addresses to high:
@@ -208,19 +208,4 @@ func (t *thread) exit() {
 	}
 	blockSignals() // their stack is about to go
 	exitThread(t.mapping.base, t.mapping.size)
-}
-
-// targetLocks guard the counters of indirect calls.
-var targetLocks [61]struct {
-	guard mutex
-	_     [56]byte // the rest of a cache line
-}
-
-// sharedCountTarget stands in for CountTarget. A race there could take a count
-// below zero, whereas one on any other counter only loses some of it.
-func sharedCountTarget(targets *abi.CallTargets, slot uint64) {
-	guard := &targetLocks[uintptr(unsafe.Pointer(targets))%uintptr(len(targetLocks))].guard
-	guard.lock()
-	targets.Add(slot)
-	guard.unlock()
 }

@@ -113,6 +113,21 @@ func (t *Translator) callFunction(index uint32) {
 	}
 }
 
+// callHost calls a function that Options.Host supplies.
+func (t *Translator) callHost(index uint32) {
+	callee, sig, threads := &t.unit.nodes[index], t.signatureOf(index), t.unit.options.Threads
+	if threads {
+		t.args = append(t.args[:0], t.threadSystem())
+	} else {
+		t.args = append(t.args[:0], t.hostContext(index))
+	}
+	t.args = append(t.args, t.popN(len(sig.params))...)
+	t.stack = append(t.stack, t.b.Call(t.f.Addr(callee.host), callee.writes, sig.results, t.args...)...)
+	if threads {
+		t.callRuntime("runtime.LeaveSystem", callee.writes, t.threadSystem())
+	}
+}
+
 // site returns what was planned for the call instruction just read.
 func (t *Translator) site(in *wasm.Instr) *site {
 	for t.body.sites[0].offset != in.Offset {

@@ -57,6 +57,7 @@ type site struct {
 	constantSlot bool
 	heat         heat
 	indirect     bool
+	tail         bool
 	inLoop       bool
 	inline       bool
 	// unresumable calls are rare in a resumable module: see hintUnresumable.

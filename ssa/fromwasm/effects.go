@@ -40,7 +40,7 @@ func (s *scanner) written(in *wasm.Instr) ssa.Heap {
 			return s.unit.sizeHeap(in.Index) // as any atomic load does
 		}
 	case wasm.OpAtomicFence:
-		return ssa.HeapAll
+		return fenceHeap
 	}
 	if form := operations[in.Op].form; form == formStore || form == formStoreLane || in.Op.Info().Atomic != wasm.NotAtomic {
 		return s.unit.memoryHeap(in.Index)

@@ -3,7 +3,6 @@ package fromwasm
 import (
 	"github.com/ingot-wasm/ingot/runtime/abi"
 	"github.com/ingot-wasm/ingot/ssa"
-	"github.com/ingot-wasm/ingot/wasm"
 )
 
 // checkStack traps if the frame lies below the limit. A library cannot rely on a
@@ -28,7 +27,7 @@ func (u *Unit) needsStackCheck(index uint32) bool {
 	for pending := []body{{index, true}}; len(pending) > 0; pending = pending[1:] {
 		caller := pending[0]
 		for _, call := range u.nodes[caller.index].sites {
-			tail := caller.tail && u.isTailCall(caller.index, call)
+			tail := caller.tail && call.tail
 			if call.inline {
 				pending = append(pending, body{call.target, tail})
 			} else if !tail && (call.indirect || u.nodes[call.target].host == "") {
@@ -37,15 +36,4 @@ func (u *Unit) needsStackCheck(index uint32) bool {
 		}
 	}
 	return false
-}
-
-func (u *Unit) isTailCall(caller uint32, call site) bool {
-	if !u.nodes[caller].tailCalls {
-		return false
-	}
-	var in wasm.Instr
-	body := u.module.Funcs[caller].Body
-	r := wasm.NewReader(wasm.Expr{Code: body.Code[call.offset-body.Offset:]})
-	r.Next(&in)
-	return in.Op == wasm.OpReturnCall || in.Op == wasm.OpReturnCallIndirect || in.Op == wasm.OpReturnCallRef
 }

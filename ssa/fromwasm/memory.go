@@ -64,13 +64,11 @@ func (u *Unit) initialSize(memory uint32) uint64 {
 // createMemory fills in the zeroed abi.Memory at an address.
 func (t *Translator) createMemory(memory uint32, address ssa.Value) {
 	limits, create := t.module.Memories[memory].Limits, "runtime.MemoryCreate"
-	switch protection := t.unit.protectionOf(memory); {
-	case protection == movable:
+	switch t.unit.protectionOf(memory) {
+	case movable:
 		create = "runtime.MovableMemoryCreate"
-	case protection == fenced:
+	case fenced:
 		create = "runtime.Memory64Create"
-	case limits.Shared:
-		create = "runtime.SharedMemoryCreate"
 	}
 	base, most := int64(0), int64(wasm.MaxPages)
 	if t.unit.isFixed(memory) {
@@ -85,9 +83,6 @@ func (t *Translator) createMemory(memory uint32, address ssa.Value) {
 func (t *Translator) memoryObject(memory uint32) ssa.Mem {
 	return t.object(t.unit.Layout.Memories[memory], t.module.Memories[memory].Imported)
 }
-
-// loadMemoryBase returns the base of memory 0, for a function to keep.
-func (t *Translator) loadMemoryBase() ssa.Value { return t.settledBase(0) }
 
 func (t *Translator) settledBase(memory uint32) ssa.Value {
 	if t.unit.isFixed(memory) {

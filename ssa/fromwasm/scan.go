@@ -193,7 +193,7 @@ func (s *scanner) function(fn *wasm.Func, n *node) {
 			fallthrough
 		case wasm.OpCall, wasm.OpCallIndirect, wasm.OpCallRef:
 			call := site{
-				offset: in.Offset, target: in.Index, inLoop: loops > 0,
+				offset: in.Offset, target: in.Index, tail: in.Op.IsTailCall(), inLoop: loops > 0,
 				unresumable: n.dispatches && len(s.open) > 0 && s.open[len(s.open)-1] == wasm.OpIf,
 			}
 			switch form := in.Op.Info().Imm; {

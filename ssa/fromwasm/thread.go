@@ -101,18 +101,3 @@ func (t *Translator) releaseThread() {
 	}
 	t.b.Return()
 }
-
-// callHost calls a function that Options.Host supplies.
-func (t *Translator) callHost(index uint32) {
-	callee, sig, threads := &t.unit.nodes[index], t.signatureOf(index), t.unit.options.Threads
-	if threads {
-		t.args = append(t.args[:0], t.threadSystem())
-	} else {
-		t.args = append(t.args[:0], t.hostContext(index))
-	}
-	t.args = append(t.args, t.popN(len(sig.params))...)
-	t.stack = append(t.stack, t.b.Call(t.f.Addr(callee.host), callee.writes, sig.results, t.args...)...)
-	if threads {
-		t.callRuntime("runtime.LeaveSystem", callee.writes, t.threadSystem())
-	}
-}

@@ -15,9 +15,9 @@ type Translator struct {
 	b      ssa.Builder
 
 	instance      ssa.Value
-	memoryBase    ssa.Value
-	carried       ssa.Var // see Unit.carried
-	instantiating bool    // what is constant later may still be unwritten
+	memoryBase    ssa.Value // of memory 0
+	carried       ssa.Var   // see Unit.carried
+	instantiating bool      // what is constant later may still be unwritten
 
 	body    body   // being read
 	callers []body // that it is inlined into, outermost first
@@ -88,7 +88,7 @@ func (t *Translator) Translate(u *Unit, fn Function, f *ssa.Func) {
 func (t *Translator) guest(index uint32) {
 	t.stack = append(t.stack, t.startGuest(t.signatureOf(index))...)
 	if len(t.module.Memories) > 0 {
-		t.memoryBase = t.loadMemoryBase()
+		t.memoryBase = t.settledBase(0)
 	}
 	if t.unit.needsStackCheck(index) {
 		t.checkStack()

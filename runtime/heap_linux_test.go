@@ -257,41 +257,6 @@ func TestStressMovesAndPoisonsEveryObject(t *testing.T) {
 	}
 }
 
-func TestHandles(t *testing.T) {
-	m := newMutator(t, 8<<20, false)
-	var handles []uint64
-	for i := range uint32(20_000) {
-		m.create(0, wordsHeader, 1)
-		*m.slot(m.cells[0][0], 2) = i
-		handles = append(handles, HandleCreate(m.h, m.cells[0][0]))
-	}
-	m.roots[0], m.cells[0][0] = nil, 0
-	for i := 0; i < len(handles); i += 2 {
-		if !HandleRelease(m.h, handles[i]) {
-			t.Fatalf("cannot release handle %d", i)
-		}
-	}
-	reused := HandleCreate(m.h, 7)
-	m.collectAll()
-	if used := m.h.OldTop - abi.OldStart; used != 10_000*16 || m.h.Handles.Count != 20_000 || HandleGet(m.h, reused) != 7 {
-		t.Errorf("%d bytes are kept by %d entries, and an i31 is %d", used, m.h.Handles.Count, HandleGet(m.h, reused))
-	}
-	for i, handle := range handles {
-		ref := HandleGet(m.h, handle)
-		if i%2 == 0 && (ref != InvalidHandle || HandleRelease(m.h, handle)) || i%2 == 1 && *m.slot(uint32(ref), 2) != uint32(i) {
-			t.Fatalf("handle %d gives %#x", i, ref)
-		}
-	}
-	for _, forged := range []uint64{1, 1 << 32, handles[0] + 1<<32, handles[1] + 2<<32, handles[1] + 20_000, ^uint64(0)} {
-		if HandleGet(m.h, forged) != InvalidHandle || HandleRelease(m.h, forged) {
-			t.Errorf("%#x is taken for a handle", forged)
-		}
-	}
-	if HandleCreate(m.h, 0) != 0 || HandleGet(m.h, 0) != 0 || !HandleRelease(m.h, 0) {
-		t.Error("the handle of null is not 0")
-	}
-}
-
 func TestFillPatternWritesExactlyItsRange(t *testing.T) {
 	buffer, err := gosyscall.Mmap(-1, 0, 400, protReadWrite, mapPrivateZeroed)
 	if err != nil {

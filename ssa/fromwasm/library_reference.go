@@ -7,7 +7,7 @@ import (
 )
 
 // C sees every reference as a pointer. That is its own if it is an externref that
-// came from there, and otherwise a handle: see runtime/library_heap.go.
+// came from there, and otherwise a handle: see runtime/heap_handle.go.
 
 // referenceToC returns the pointer for a Ref. It is no safepoint.
 func (t *Translator) referenceToC(ref ssa.Value, typ wasm.ValType) ssa.Value {

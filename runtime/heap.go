@@ -155,10 +155,21 @@ func collect(h *abi.Heap, frame, need uintptr) {
 		setThreshold(h, need)
 		shrink(h)
 		if !fits {
-			outOfMemory("the heap is full")
+			heapIsFull(frame)
 		}
 	}
 	openNursery(h, nurseryInUse(h))
+}
+
+// heapIsFull traps, with a backtrace from Allocate's frame. A frame of 0 has no callers.
+func heapIsFull(allocator uintptr) {
+	var at registers
+	if allocator != 0 {
+		f := (*frame)(pointer(allocator))
+		at.pc, at.fp = f.returnAddress-1, f.caller
+	}
+	noteTrap(abi.TrapOutOfMemory, &at, "the heap is full")
+	unwind(abi.TrapOutOfMemory)
 }
 
 // nurseryInUse leaves out the last huge page while little is live. One dead old object

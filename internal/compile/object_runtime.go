@@ -24,6 +24,7 @@ var (
 	}
 	heapAliases = []alias{
 		{"runtime.uncaught", "runtime.libraryUncaught"},
+		{"runtime.heapIsFull", "runtime.libraryOutOfMemory"},
 	}
 	noHeapAliases = []alias{
 		{"runtime.releaseHeap", "runtime.libraryNothing"},

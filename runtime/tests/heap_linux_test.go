@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -145,6 +146,16 @@ func TestHeapExhaustionIsATrap(t *testing.T) {
 					t.Errorf("under a limit of %d, %s gave %+v", limit, c.body, got)
 				}
 			}
+		}
+	})
+}
+
+func TestFullHeapSaysWhereItWasAllocating(t *testing.T) {
+	testenv.EachTarget(t, func(t *testing.T, target string) {
+		got := runOn(t, target, heapProgram(`(call $lists (i32.const 1) (i32.const 100000))`), image.Settings{MaxMemory: 1 << 20})
+		want := regexp.MustCompile(`^wasm trap: out of memory\n    in list\n.*\n    in lists\n.*\n    in _start\n.*\n    the heap is full\n$`)
+		if !want.MatchString(got.stderr) {
+			t.Errorf("got %s", got.stderr)
 		}
 	})
 }

@@ -47,8 +47,8 @@ func (b *Builder) SetBlock(block Block) {
 	b.vars.epoch++
 }
 
-// Continue is SetBlock for a block whose only predecessor, now and later, is
-// the one just filled. What is known of variables carries over.
+// Continue is SetBlock for a block that, however it is entered now or later, has the
+// variables of the one just filled. What is known of them carries over.
 func (b *Builder) Continue(block Block) { b.current = block }
 
 // Emit appends an instruction. Set its other fields through F.At.

@@ -29,8 +29,6 @@ func (s *scanner) objectUse(in *wasm.Instr, n *node) {
 		writes(in.Index2)
 	case wasm.OpArraySet, wasm.OpArrayFill, wasm.OpArrayCopy, wasm.OpArrayInitData, wasm.OpArrayInitElem:
 		writes(0)
-	case wasm.OpBrOnCast, wasm.OpBrOnCastFail:
-		n.returns = n.returns || int(in.Index) == len(s.open)
 	}
 	switch in.Op.Info().Imm {
 	case wasm.ImmArrayData:

@@ -113,7 +113,11 @@ func (c *cursor) heapType() HeapType {
 		return c.abstractHeap("heap type")
 	}
 	c.require(start, FunctionReferences, "a reference to a defined type")
-	return HeapOf(c.typeIndex("heap type"))
+	index := c.typeIndex("heap type")
+	if err := CheckHeapIndex(index); err != nil {
+		c.fail(start, err)
+	}
+	return HeapOf(index)
 }
 
 func (c *cursor) abstractHeap(wanted string) HeapType {

@@ -135,7 +135,7 @@ func (r *Reader) brOnCast(in *Instr) {
 	start := r.offset()
 	flags := r.byte()
 	if flags > castFromNull|castToNull {
-		r.malformed(start, "malformed br_on_cast flags %#02x", flags)
+		r.malformed(start, "malformed br_on_cast flags %#02x, want 0 to 3", flags)
 	}
 	in.Index = r.u32()
 	in.Type2 = RefType(r.heapType(), flags&castFromNull != 0)
@@ -152,7 +152,7 @@ func (r *Reader) catches(in *Instr) {
 		start := r.offset()
 		c := Catch{Kind: CatchKind(r.byte())}
 		if c.Kind > CatchAllRef {
-			r.malformed(start, "malformed catch clause %#02x", uint8(c.Kind))
+			r.malformed(start, "malformed catch clause %#02x, want 0 to 3", uint8(c.Kind))
 			return
 		}
 		if c.Kind.HasTag() {

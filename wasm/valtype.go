@@ -92,6 +92,15 @@ func HeapOf(typeIndex uint32) HeapType {
 	return firstDefinedHeap + min(HeapType(typeIndex), HeapType(nonNull)-1-firstDefinedHeap)
 }
 
+// CheckHeapIndex refuses a type index that no module can define. A reader asks
+// first, since after [HeapOf] a message could not give the index as it was written.
+func CheckHeapIndex(typeIndex uint32) *Error {
+	if typeIndex >= MaxTypes {
+		return invalid("unknown type %d: a module has at most %d", typeIndex, MaxTypes)
+	}
+	return nil
+}
+
 // Index returns the type index of a heap type that is not abstract.
 func (h HeapType) Index() (uint32, bool) {
 	if h < firstDefinedHeap {
@@ -162,9 +171,14 @@ func (t ValType) Feature() Features {
 
 var plainTypeNames = map[ValType]string{I32: "i32", I64: "i64", F32: "f32", F64: "f64", V128: "v128", I8: "i8", I16: "i16"}
 
-// String gives the type as the text format writes it.
+// String gives the type as the text format writes it, or says what is known of
+// an operand in unreachable code.
 func (t ValType) String() string {
 	switch {
+	case t == anyType:
+		return "a value"
+	case t == anyRefType:
+		return "a reference"
 	case HeapType(t).isAbstract():
 		return abstractHeaps[t].refName
 	case t.Nullable():

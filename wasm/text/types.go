@@ -47,7 +47,12 @@ func (p *parser) heapType() wasm.HeapType {
 		return p.abstractHeap()
 	}
 	p.require(p.tok.pos, wasm.FunctionReferences, "a reference to a defined type")
-	return wasm.HeapOf(p.index(&p.types))
+	start := p.tok.pos
+	index := p.index(&p.types)
+	if err := wasm.CheckHeapIndex(index); err != nil {
+		p.fail(start, err)
+	}
+	return wasm.HeapOf(index)
 }
 
 func (p *parser) typeLists(keyword string, names *namespace) []wasm.ValType {

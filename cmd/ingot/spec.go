@@ -87,7 +87,7 @@ func (s *specFlags) run(ctx context.Context, std streams, operands []string) err
 
 func (s *specFlags) completeOptions(std streams) (err error) {
 	switch s.features {
-	case "3.0":
+	case "3.0", "": // scripts pass an empty one for the default
 		s.opts.Features = wasm.Supported
 	case "2.0":
 		s.opts.Features = wasm.V2

@@ -46,6 +46,33 @@ bad.wast: 1 passed, 1 failed, 1 skipped
 	}
 }
 
+func TestSpecTellsExceptionsFromTraps(t *testing.T) {
+	_, stdout, _ := runWithFiles(t, map[string]string{"a.wast": `(module (tag) (func (export "throw") throw 0) (func (export "trap") unreachable))
+		(assert_trap (invoke "throw") "uncaught exception")
+		(assert_exception (invoke "trap"))
+		(assert_exception (invoke "throw"))`}, "spec", "a.wast")
+	const want = `a.wast:2: assert_trap "throw" failed
+  expected: trap "uncaught exception"
+  got:      an uncaught exception
+a.wast:3: assert_exception "trap" failed
+  expected: an uncaught exception
+  got:      trap "unreachable"
+a.wast: 2 passed, 2 failed, 0 skipped
+`
+	if !strings.HasPrefix(stdout, want) {
+		t.Errorf("got\n%swant\n%s", stdout, want)
+	}
+}
+
+func TestSpecFeatures(t *testing.T) {
+	script := map[string]string{"tail.wast": "(module (func return_call 0))"}
+	for features, want := range map[string]string{"2.0": "0 passed, 1 failed", "3.0": "1 passed, 0 failed", "": "1 passed, 0 failed"} {
+		if _, stdout, stderr := runWithFiles(t, script, "spec", "--features", features, "tail.wast"); !strings.HasSuffix(stdout, want+", 0 skipped\n") {
+			t.Errorf("--features %q: got %q, want %s", features, stdout+stderr, want)
+		}
+	}
+}
+
 func TestSpecMachineReports(t *testing.T) {
 	_, stdout, stderr := runWithFiles(t, specScripts, "spec", "--json", "--junit", "out.xml", ".")
 	if !strings.HasSuffix(stderr, "3 passed, 1 failed, 1 skipped\n") {

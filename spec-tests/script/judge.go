@@ -69,6 +69,8 @@ func describe(c *text.Command, results []machine.Value, err error) string {
 		return "a malformed module: " + err.Error()
 	case faulty && fault.Kind == wasm.Invalid:
 		return "an invalid module: " + err.Error()
+	case errors.Is(err, machine.Trap(abi.TrapUncaughtException)): // to a script, it is no trap
+		return "an uncaught exception"
 	case err != nil:
 		return err.Error()
 	case instantiates(c.Kind):

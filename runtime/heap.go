@@ -60,20 +60,11 @@ func mapHeap(h *abi.Heap, fixedBase, limit uintptr) bool {
 	index := alignUp(span/bytesPerSlotWord*4, maxPageSize)
 	// The stack has room for every object that there can be.
 	size := span + bitmap + index + alignUp(limit/abi.ObjectAlignment*abi.RefSize, maxPageSize)
-	flags := uintptr(0)
-	if fixedBase != 0 {
-		flags = mapFixedNoReplace
-	}
-	base := mapMemory(fixedBase, size, protReadWrite, flags)
-	if base < 0 {
+	base := mapAt(fixedBase, size, protReadWrite)
+	if base == 0 {
 		return false
 	}
-	// Kernels before 4.17 take the fixed address as a hint.
-	if fixedBase != 0 && uintptr(base) != fixedBase {
-		syscall3(sysMunmap, uintptr(base), size, 0)
-		return false
-	}
-	h.Base, h.MappingSize, h.Limit = uintptr(base), size, limit
+	h.Base, h.MappingSize, h.Limit = base, size, limit
 	h.Bitmap = h.Base + span
 	h.Index = h.Bitmap + bitmap
 	h.Stack = h.Index + index

@@ -52,7 +52,7 @@ func TestHandleEntriesLastWhereverTheHeapIs(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer gosyscall.Munmap(space)
+	t.Cleanup(func() { _ = gosyscall.Munmap(space) })
 	for _, firstStamp := range []uintptr{0, stamps / 2, stamps - 1} {
 		h := (*abi.Heap)(unsafe.Pointer(&space[(firstStamp-addressOf(space)/page)%stamps*page]))
 		*h = abi.Heap{}

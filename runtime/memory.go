@@ -56,22 +56,13 @@ func reserveMemory64(m *abi.Memory, fixedBase uintptr, minPages, maxPages uint64
 
 // reserveMemory gives a memory size bytes of address space, none accessible yet.
 func reserveMemory(m *abi.Memory, fixedBase, size uintptr) bool {
-	flags := uintptr(0)
-	if fixedBase != 0 {
-		flags = mapFixedNoReplace
-	}
-	base := mapMemory(fixedBase, size, protNone, flags)
-	if base < 0 {
-		return false
-	}
-	// Kernels before 4.17 take the fixed address as a hint.
-	if fixedBase != 0 && uintptr(base) != fixedBase {
-		syscall3(sysMunmap, uintptr(base), size, 0)
+	base := mapAt(fixedBase, size, protNone)
+	if base == 0 {
 		return false
 	}
 	// Only whole huge pages inside the memory are affected, so a small one pays nothing.
-	syscall3(sysMadvise, uintptr(base), size, adviseHugePages)
-	m.Base, m.Mapped = uintptr(base), size
+	syscall3(sysMadvise, base, size, adviseHugePages)
+	m.Base, m.Mapped = base, size
 	return true
 }
 

@@ -46,6 +46,24 @@ func mapMemory(address, size, protection, flags uintptr) int64 {
 	return syscall(sysMmap, address, size, protection, mapPrivateZeroed|flags, ^uintptr(0), 0)
 }
 
+// mapAt maps size bytes at fixedBase, or anywhere if that is 0. It returns their address, or 0.
+func mapAt(fixedBase, size, protection uintptr) uintptr {
+	flags := uintptr(0)
+	if fixedBase != 0 {
+		flags = mapFixedNoReplace
+	}
+	base := mapMemory(fixedBase, size, protection, flags)
+	if base < 0 {
+		return 0
+	}
+	// Kernels before 4.17 take the fixed address as a hint.
+	if fixedBase != 0 && uintptr(base) != fixedBase {
+		syscall3(sysMunmap, uintptr(base), size, 0)
+		return 0
+	}
+	return uintptr(base)
+}
+
 // mapZeroed returns size bytes that last as long as the process, or 0.
 func mapZeroed(size uintptr) uintptr {
 	return uintptr(max(mapMemory(0, max(size, 1), protReadWrite, 0), 0))

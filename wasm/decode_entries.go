@@ -102,8 +102,12 @@ func (d *decoder) memory() Memory { return Memory{Limits: d.limits(KindMemory)} 
 func (d *decoder) limits(of Kind) Limits {
 	start := d.offset()
 	flags := d.byte()
-	if flags >= limitsPageSize<<1 || of == KindTable && flags&(limitsShared|limitsPageSize) != 0 {
-		d.malformed(start, "malformed limits flags %#02x", flags)
+	known := byte(limitsHasMax | limits64)
+	if of == KindMemory {
+		known |= limitsShared | limitsPageSize
+	}
+	if flags&^known != 0 {
+		d.malformed(start, "malformed limits flags %#02x, want only the bits of %#02x", flags, known)
 	}
 	limits := Limits{HasMax: flags&limitsHasMax != 0, Is64: flags&limits64 != 0, Shared: flags&limitsShared != 0}
 	if limits.Is64 {

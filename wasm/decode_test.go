@@ -92,6 +92,8 @@ func TestErrorsSayWhereAndWhat(t *testing.T) {
 		{bodyBinary("\xd0\x80\x80\x80\x80\x08\x1a"), Invalid, "func 0 at 0x1d: unknown type 2147483648: a module has at most 1000000"},
 		{bodyBinary("\x1f\x40\x01\x04\x00\x0b"), Malformed, "func 0 at 0x1f: malformed catch clause 0x04, want 0 to 3"},
 		{bodyBinary("\xfb\x18\x04\x00\x6e\x6e"), Malformed, "func 0 at 0x1e: malformed br_on_cast flags 0x04, want 0 to 3"},
+		{bodyBinary("\x28\x80\x01\x00"), Malformed, "func 0 at 0x1d: malformed memop flags 0x80, want the logarithm of an alignment"},
+		{binaryOf("\x04\x01\x70\x02\x00"), Malformed, "malformed limits flags 0x02, want only the bits of 0x05"},
 		{bodyBinary("\x0b"), Malformed, "func 0 at 0x1d: section size mismatch: 1 bytes follow the final end"},
 		{Encode(twice), Invalid, `export 1 at 0x14: duplicate export name "m"`},
 		{bodyBinary("\x01\x01\x01")[:0x1d], Malformed, "func 0 at 0x1d: unexpected end: the module is truncated, and lacks 3 of the code section's 7 bytes"},

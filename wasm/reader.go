@@ -200,7 +200,7 @@ func (r *Reader) memArg(in *Instr) {
 			r.require(start, MultiMemory, "malformed memop flags: a memory index")
 			in.Index = r.u32()
 		} else if flags > memArgHasIndex || !r.enabled(MultiMemory) {
-			r.malformed(start, "malformed memop flags %#x", flags)
+			r.malformed(start, "malformed memop flags %#x, want the logarithm of an alignment", flags)
 		}
 	}
 	in.Align, in.MemOffset = uint8(flags%memArgHasIndex), r.size()

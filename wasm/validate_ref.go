@@ -219,7 +219,7 @@ func (v *exprValidator) pushField(f Field, extends bool) {
 func (v *exprValidator) popEach(n int, field func(i int) Field) {
 	held := min(n, len(v.operands)-v.floor)
 	if held < n && !v.top().unreachable {
-		v.mismatch("the stack holds %d values, want %d", held, n)
+		v.mismatch("the stack holds only %d of the %d operands", held, n)
 	}
 	for i := n - 1; i >= n-held; i-- {
 		if got, want := v.popAny(), field(i).Type.Unpacked(); !v.matches(got, want) {

@@ -133,6 +133,7 @@ func TestErrors(t *testing.T) {
 		{"(func (local (ref 7)))", "unknown type 7"},
 		{"(func (param (ref 4294967295)))", "1:19: unknown type 4294967295: a module has at most 1000000"},
 		{"(func unreachable ref.as_non_null i32.eqz drop)", "i32.eqz: operand 1 is a reference, want i32"},
+		{"(type (struct (field i32 i32))) (func i32.const 0 struct.new 0 drop)", "the stack holds only 1 of the 2 operands"},
 		{"(func unreachable br_on_non_null 0)", "label 0 takes no values, want one that takes a reference"},
 		{"(func unreachable select i32.const 1)", "end: the stack holds (a value, i32), want ()"},
 		{"(func (try nop))", `1:12: unexpected token "nop", want (do ...)`},

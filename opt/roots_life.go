@@ -16,7 +16,8 @@ type refLives struct {
 	positions  []int32
 	safepoints []ssa.Value // in that order
 	blocks     []blockLife
-	budget     int
+	// Any reference may use what is left of the budget, or else an equal share of all of it.
+	budget, share int
 
 	// Of the reference last explored.
 	places    []usePlace // in order
@@ -47,9 +48,8 @@ type life struct {
 
 const firstPosition = 1
 
-// Bounds on the blocks and safepoints visited: for each value of the function, and
-// for any one reference once that total is spent.
-const lifeStepsPerValue, shortLifeSteps = 32, 16
+// lifeStepsPerValue sets the budget of blocks and safepoints visited.
+const lifeStepsPerValue = 32
 
 // survey numbers f's instructions, and reports whether any is a safepoint.
 func (l *refLives) survey(f *ssa.Func) bool {
@@ -74,9 +74,18 @@ func (l *refLives) survey(f *ssa.Func) bool {
 		l.blocks[b].end = position
 	}
 	if len(l.safepoints) > 0 {
-		l.uses = f.Uses()
+		l.uses, l.share = f.Uses(), l.budget/max(countRefs(f), 1)
 	}
 	return len(l.safepoints) > 0
+}
+
+func countRefs(f *ssa.Func) (n int) {
+	for v := range ssa.Value(f.NumValues()) {
+		if f.At(v).Type == ssa.Ref {
+			n++
+		}
+	}
+	return n
 }
 
 // safepointsBefore counts those that come before a position.
@@ -102,7 +111,7 @@ func (l *refLives) explore(v ssa.Value) life {
 	}
 	slices.SortStableFunc(l.places, func(x, y usePlace) int { return cmp.Compare(x.position, y.position) })
 
-	result, steps, limit := life{first: l.positions[v]}, 0, max(l.budget, shortLifeSteps)
+	result, steps, limit := life{first: l.positions[v]}, 0, max(l.budget, l.share)
 	for i := 0; i < len(l.touched) && steps <= limit; i++ {
 		if b := l.touched[i]; b != home {
 			preds := f.Block(b).Preds

@@ -150,6 +150,20 @@ func TestHeapExhaustionIsATrap(t *testing.T) {
 	})
 }
 
+// The literal's elements use up the work that the compiler spends on exact lifetimes.
+func TestLargeLiteralKeepsNoLaterGarbageAlive(t *testing.T) {
+	const elements, limit = 2000, 16 << 20
+	const node = `(struct.new_default $node)`
+	literal := fmt.Sprintf(`(global.set $kept (array.new_fixed $slots %d %s))`, elements, strings.Repeat(node, elements))
+	megabyte := `(array.new_default $bytes (i32.const 1048576))` + strings.Repeat(`(global.set $kept `+node+`)`, 10) + `(global.set $kept)`
+	program := heapProgram(literal + strings.Repeat(megabyte, 2*limit>>20))
+	testenv.EachTarget(t, func(t *testing.T, target string) {
+		if got := runOn(t, target, program, image.Settings{MaxMemory: limit}); got.status != 0 {
+			t.Errorf("with 2 MiB alive under a limit of %d, got %+v", limit, got)
+		}
+	})
+}
+
 func TestFullHeapSaysWhereItWasAllocating(t *testing.T) {
 	testenv.EachTarget(t, func(t *testing.T, target string) {
 		got := runOn(t, target, heapProgram(`(call $lists (i32.const 1) (i32.const 100000))`), image.Settings{MaxMemory: 1 << 20})

@@ -26,7 +26,7 @@ func TestBadModulesLeaveTheOutputAlone(t *testing.T) {
 		{"empty", "", []string{"empty"}},
 		{"truncated", binaryCommand[:len(binaryCommand)-3], []string{"export section", "0x"}},
 		{"invalid", binaryCommand + "\x0a\x05\x01\x03\x00\x6a\x0b", []string{"func 0 at 0x23", "i32.add"}},
-		{"later", binaryCommand + "\x0a\x06\x01\x04\x00\x12\x00\x0b", []string{"func 0 at 0x23", "tail calls"}},
+		{"later", binaryCommand + "\x0a\x06\x01\x04\x00\xe0\x00\x0b", []string{"func 0 at 0x23", "stack switching"}},
 		{"component", "\x00asm\x0d\x00\x01\x00", []string{"component"}},
 		{"text", "(module\n  (func (i32.frob)))", []string{"in.wasm:2:10", "i32.frob"}},
 		{"library", `(module (func (export "add")) (func (export "\1b[2J")))`, []string{`no export "_start"`, `"add" "\x1b[2J"`, "main function"}},

@@ -7,6 +7,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 )
 
@@ -21,7 +22,12 @@ var commands = []*command{
 	versionCommand,
 }
 
+// heapFloor is never touched, so it takes no pages, but it puts off Go's first
+// collections, which would be a sixth of the time of a small build.
+var heapFloor = make([]byte, 6<<20)
+
 func main() {
+	runtime.KeepAlive(heapFloor) // or the linker could drop it
 	// The first signal lets a command clean up; a second one ends it at once.
 	signals := []os.Signal{syscall.SIGTERM}
 	for _, s := range []os.Signal{os.Interrupt, syscall.SIGHUP} {
